@@ -1,0 +1,6 @@
+find_package(CLI11 REQUIRED)
+
+markproof_layer(EXECUTABLE)
+set_target_properties(markproof_cli PROPERTIES OUTPUT_NAME markproof RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set_source_files_properties(main.cpp PROPERTIES COMPILE_DEFINITIONS MARKPROOF_VERSION="${PROJECT_VERSION}")
+target_link_libraries(markproof_cli PRIVATE markproof::jobs CLI11::CLI11)

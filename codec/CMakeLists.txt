@@ -1,0 +1,23 @@
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(simdjson REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# The Markdown reader uses cmark-gfm's internal headers and hooks two of its internal calls
+# (markdown/cmark.hpp), which takes the static archives of exactly this version.
+pkg_check_modules(cmark REQUIRED libcmark-gfm=0.29.0.gfm.6)
+find_library(CMARK_ARCHIVE libcmark-gfm.a REQUIRED)
+find_library(CMARK_EXTENSIONS_ARCHIVE libcmark-gfm-extensions.a REQUIRED)
+
+markproof_layer(STATIC)
+target_link_libraries(markproof_codec PUBLIC
+  ${CMARK_EXTENSIONS_ARCHIVE} ${CMARK_ARCHIVE} fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
+  simdjson::simdjson PkgConfig::utf8proc PkgConfig::xxhash)
+
+# Shipped jobs, spaces and shims are looked up relative to the binary, here as after an install.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/markproof)
+foreach(folder adapters corpus jobs schema)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/markproof/${folder} SYMBOLIC)
+endforeach()

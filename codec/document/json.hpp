@@ -1,0 +1,23 @@
+// Document JSON: {"version": 1, "type": "document", "children": [...]}. schema/document.schema.json describes it.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "codec/document/node.hpp"
+#include "codec/support/result.hpp"
+
+namespace markproof {
+
+inline constexpr int kDocumentVersion = 1;
+
+// One line with no final newline. Preserving mode includes origins.
+std::string write_json(const Node& node, Mode mode = Mode::Normalising);
+
+// Errors name the path of the offending value. Empty Text nodes are dropped and adjacent ones merged.
+Result<Node> read_json(std::string_view json);
+
+// Empty if the trees are equal; otherwise the path of the first node that differs, with both nodes.
+std::string first_difference(const Node& expected, const Node& actual);
+
+}  // namespace markproof

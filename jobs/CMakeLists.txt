@@ -1,0 +1,5 @@
+find_package(CURL REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+markproof_layer(STATIC)
+target_link_libraries(markproof_jobs PUBLIC markproof::codec PRIVATE tomlplusplus::tomlplusplus CURL::libcurl)

@@ -1,0 +1,43 @@
+// What checking a range of cases yields.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace markproof {
+
+// The indexes from `begin` up to, not including, `end`.
+struct Range {
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  [[nodiscard]] std::uint64_t size() const { return end - begin; }
+  auto operator<=>(const Range&) const = default;
+};
+
+// Changes whenever the same failure would get another signature.
+inline constexpr int kSignatureVersion = 1;
+
+// One rule failing on one case. It depends on that case and the codec alone. A run orders findings by index, then rule.
+struct Finding {
+  std::uint64_t index = 0;
+  std::string rule;
+  std::string identity;
+  std::string source;     // empty for a file, which its identity names
+  std::string signature;  // how it fails, in a few words that hold no text of the source
+  std::string detail;
+  bool operator==(const Finding&) const = default;
+};
+
+// Counts by name, which add up over ranges: "cases", "round_trips", "streamed", "refused", "codec_calls" and so on.
+// A name with a dot, such as "kinds.heading", appears in the summary as a nested object.
+using Tally = std::map<std::string, std::uint64_t, std::less<>>;
+void add_to(Tally& total, const Tally& part);
+
+struct RangeResult {
+  Tally tally;
+  std::vector<Finding> findings;  // in order
+};
+
+}  // namespace markproof

@@ -1,0 +1,3 @@
+# shellcheck shell=bash
+# Build everything, or the given Ninja targets
+build "$@"

@@ -1,0 +1,56 @@
+# shellcheck shell=bash
+# Functions shared by the verbs of ./dev. ROOT is the project's root.
+BUILD=${MARKPROOF_BUILD:-$ROOT/build}
+
+# Installs those of the given Debian packages that are missing.
+need_packages() {
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -y -qq \
+    --no-install-recommends "${missing[@]}" >&2
+}
+
+# Installs the packages listed in scripts/packages/<name>.txt, for each name.
+need_lists() {
+  local name packages=()
+  for name in "$@"; do mapfile -t -O "${#packages[@]}" packages <"$ROOT/scripts/packages/$name.txt"; done
+  need_packages "${packages[@]}"
+}
+
+# Installs Node.js and npm unless they are there, from whatever source.
+need_node() {
+  command -v node >/dev/null || need_packages nodejs
+  command -v npm >/dev/null || need_packages npm
+}
+
+# need_conda NAME PACKAGE...: installs conda-forge packages into .tools/NAME and puts them on PATH.
+need_conda() {
+  local prefix=$ROOT/.tools/$1
+  shift
+  if [[ ! -d $prefix/bin ]]; then
+    command -v micromamba >/dev/null || { echo "dev: install micromamba first; it provides $*" >&2; exit 2; }
+    micromamba create -q -y -p "$prefix" -c conda-forge "$@" >&2
+  fi
+  PATH=$prefix/bin:$PATH
+}
+
+# configure DIR [CMAKE_OPTION...]
+configure() {
+  local dir=$1
+  shift
+  need_lists build
+  [[ -f $dir/build.ninja ]] || cmake -S "$ROOT" -B "$dir" -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold "$@" >&2
+}
+
+# build [TARGET...]
+build() {
+  configure "$BUILD"
+  CCACHE_BASEDIR=$ROOT ninja -C "$BUILD" -j "${JOBS:-$(nproc)}" "$@" >&2
+}

@@ -1,0 +1,7 @@
+# shellcheck shell=bash
+# Build and run the tests; arguments go to ctest (-R PATTERN picks some)
+need_lists build test
+need_node
+build
+[[ -d $ROOT/../shared/data ]] || echo "../shared/data is not there: the tests that read it are skipped" >&2
+ctest --test-dir "$BUILD" -j "${JOBS:-$(nproc)}" --output-on-failure --no-tests=error "$@"
