@@ -1,0 +1,107 @@
+// A job: what is checked, by which rules, against which codec. docs/jobs.md describes its file.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codec/open_codec.hpp"
+#include "jobs/workload.hpp"
+
+namespace markproof {
+
+// The version of job files, of space files and of encode_job's string.
+inline constexpr int kJobVersion = 1;
+
+// A job carries its input files to every worker, so their total size is limited.
+inline constexpr std::size_t kMaxJobInputBytes = std::size_t{64} << 20;
+
+struct Bound {
+  std::uint32_t inline_tokens = 2;  // classic: tokens in a slot
+  std::uint32_t blocks = 2;         // classic: forms in a sequence
+  std::uint32_t size = 4;           // wide and documents: the budget of one case
+  bool operator==(const Bound&) const = default;
+};
+
+// Differences between documents that the job declares to be none.
+struct Equality {
+  std::vector<std::string> ignore_keys;
+  std::vector<std::string> id_keys;  // their values are renamed by first use
+  bool merge_text = false;
+  bool line_endings = false;  // CRLF and CR inside strings count as LF
+  [[nodiscard]] bool exact() const { return *this == Equality{}; }
+  bool operator==(const Equality&) const = default;
+};
+
+struct StreamSettings {
+  std::string lead_in;                      // text that every stream has already been fed
+  bool all_chunkings = false;               // for files of any size
+  std::uint64_t all_chunkings_bytes = 256;  // files up to this size get every chunking anyway
+  std::uint64_t reparse_slack_bytes = 64;   // what markdown-stream-reparse allows beyond the unfinished text
+  bool operator==(const StreamSettings&) const = default;
+};
+
+// A file that was read when the job was loaded. Its name is a label: nothing opens it again.
+struct InputFile {
+  std::string name;
+  std::string content;  // UTF-8
+  bool operator==(const InputFile&) const = default;
+};
+
+// One `[[parts]]` table of a job file. The parts' cases lie end to end in one index range.
+struct Part {
+  std::string kind;      // a row of part_kinds.cpp: "classic", "wide", "documents", "files"...
+  std::string settings;  // the table, as TOML
+  std::vector<InputFile> files;
+  bool operator==(const Part&) const = default;
+};
+
+struct Job {
+  std::string name;
+  Bound bound;
+  std::vector<Part> parts;
+  std::string part;                                // --part: "round-trip", "stream", or empty for both
+  std::string case_filter;                         // --case: only cases whose identity contains this are checked
+  std::map<std::string, bool, std::less<>> rules;  // switches by rule name; the others have their default
+  Equality equality;
+  StreamSettings stream;
+
+  // These belong to the machine that started the run. A worker never acts on them.
+  CodecSpec codec;
+  std::string baseline;  // a path, or empty
+  std::uint64_t max_findings = 100000;
+  bool altered = false;  // a flag changed the bound or the cases, so the job's baseline does not apply
+};
+
+// The flags that change a job's cases.
+struct JobOverrides {
+  std::optional<std::uint32_t> inline_tokens;  // --inline
+  std::optional<std::uint32_t> blocks;         // --blocks
+  std::optional<std::uint32_t> size;           // --size
+  std::string part;                            // --part
+  std::string case_filter;                     // --case
+  std::vector<std::filesystem::path> files;    // --files: these replace the job's parts
+  bool all_chunkings = false;                  // --all-chunkings
+};
+
+// Reads a .toml path or a shipped name, with every space and file that it names. Paths in the file are relative to its
+// folder; `codec.name` and `baseline` come back usable from the current directory.
+Result<Job> load_job(const std::string& path_or_name, const JobOverrides& overrides = {});
+
+// One self-contained, versioned JSON string that holds the spaces and input files too.
+std::string encode_job(const Job& job);
+// Opens no file and runs nothing.
+Result<Job> decode_job(std::string_view encoded);
+
+// The job without its codec's name, command and id, or its baseline path: what goes on the wire.
+Job for_workers(Job job);
+
+// Opens no file. Refuses a bound whose size overflows.
+Result<std::unique_ptr<Workload>> make_workload(const Job& job);
+
+}  // namespace markproof
