@@ -1,6 +1,7 @@
 // The interface through which rules see a codec, built in or external. Every call takes a batch.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -21,6 +22,8 @@ class CodecDocument {
   // Exact equality: the same JSON, key order aside.
   [[nodiscard]] virtual bool equals(const CodecDocument& other) const = 0;
   [[nodiscard]] virtual std::string json() const = 0;
+  // The document as markproof's tree, if it is one: a quicker way than json() to count node kinds. No rule reads it.
+  [[nodiscard]] virtual const Node* tree() const { return nullptr; }
 };
 using DocumentPtr = std::shared_ptr<const CodecDocument>;
 
@@ -87,6 +90,8 @@ class Codec {
  public:
   virtual ~Codec() = default;
   [[nodiscard]] virtual Capabilities capabilities() const = 0;
+  // Tells this codec from every other that the process has made, so that results remembered for one serve no other.
+  [[nodiscard]] std::uint64_t instance() const { return instance_; }
 
   virtual Batch<DocumentPtr> parse(std::span<const std::string_view> /*sources*/) { return lacks("parse"); }
   virtual Batch<std::string> serialize(std::span<const DocumentPtr> /*documents*/) { return lacks("serialize"); }
@@ -103,6 +108,9 @@ class Codec {
 
  private:
   static std::unexpected<Error> lacks(std::string_view call) { return fail("the codec has no {}", call); }
+
+  static inline std::atomic<std::uint64_t> instances = 0;
+  std::uint64_t instance_ = ++instances;
 };
 
 }  // namespace markproof

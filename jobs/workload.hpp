@@ -9,11 +9,12 @@
 
 #include "codec/codec.hpp"
 #include "jobs/finding.hpp"
+#include "jobs/rules/long_walk.hpp"
 
 namespace markproof {
 
 struct Case {
-  std::string part;  // "round-trip", "stream", "file"...
+  std::string part;  // "round-trip", "stream", "document", "file"...
   std::string identity;
   std::string source;
   std::string form;                 // what it was built from, where it comes from a space
@@ -26,7 +27,7 @@ struct Explanation {
   std::string serialized;
   std::string expected;           // JSON
   std::string actual;             // JSON
-  std::vector<std::size_t> cuts;  // the chunking, in code points
+  std::vector<std::size_t> cuts;  // where each chunk ends, in code points; the last ends the prefix that fails
 };
 
 struct RulePlan {
@@ -51,6 +52,13 @@ class Workload {
   virtual Result<RangeResult> check(Range range, Codec& codec) = 0;
   // Runs the rules of `subject.part` on any source, in this workload or not. Reports and shrinking use it.
   virtual Result<std::vector<Explanation>> explain(const Case& subject, Codec& codec) = 0;
+
+  // The indexes, in order, whose work is worth spreading over workers with a LongWalk. `check` does them alone.
+  [[nodiscard]] virtual std::vector<std::uint64_t> long_cases() const { return {}; }
+  // Does one task of such a walk. It refuses a task that does not fit the case.
+  virtual Result<Explored> explore(const Exploration& task, Codec& /*codec*/) {
+    return fail("case {} is not a long document", task.index);
+  }
 };
 
 }  // namespace markproof
