@@ -5,7 +5,7 @@ find_package(simdjson REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-# The Markdown reader uses cmark-gfm's internal headers and hooks two of its internal calls
+# The Markdown reader uses cmark-gfm's internal headers and hooks four of its internal calls
 # (markdown/cmark.hpp), which takes the static archives of exactly this version.
 pkg_check_modules(cmark REQUIRED libcmark-gfm=0.29.0.gfm.6)
 find_library(CMARK_ARCHIVE libcmark-gfm.a REQUIRED)
@@ -15,6 +15,10 @@ markproof_layer(STATIC)
 target_link_libraries(markproof_codec PUBLIC
   ${CMARK_EXTENSIONS_ARCHIVE} ${CMARK_ARCHIVE} fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
   simdjson::simdjson PkgConfig::utf8proc PkgConfig::xxhash)
+foreach(call cmark_reference_create cmark_parse_reference_inline cmark_map_lookup _scan_html_tag)
+  # --undefined brings in the hook even for a program that uses only the stock library.
+  target_link_options(markproof_codec INTERFACE "LINKER:--wrap=${call},--undefined=__wrap_${call}")
+endforeach()
 
 # Shipped jobs, spaces and shims are looked up relative to the binary, here as after an install.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/markproof)

@@ -24,7 +24,7 @@ enum class Kind : std::uint8_t {
   Quote,               // blocks
   List,                // items. start: the first number, present only if ordered. loose: "true"
   Item,                // blocks. checked: "true" or "false", present only on a task
-  CodeBlock,           // text: the lines, without a final newline. info
+  CodeBlock,           // text: the lines, without a final newline. info. blank: "true" for one empty line
   MathBlock,           // text: likewise
   HtmlBlock,           // text: likewise
   Table,               // rows, the header first; later rows may be shorter or longer than it

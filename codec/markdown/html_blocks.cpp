@@ -1,0 +1,100 @@
+#include "codec/markdown/html_blocks.hpp"
+
+#include <array>
+
+#include "codec/markdown/cmark.hpp"
+#include "codec/markdown/lines.hpp"
+#include "codec/markdown/tags.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+constexpr std::string_view kEmptyParagraph = "<p></p>";
+constexpr std::string_view kDivEnd = "</div>";
+
+bool is_div_text(std::string_view text) {
+  return !text.empty() && text.find_first_of("<\r\n") == std::string_view::npos;
+}
+
+// What is between the tags is HTML, not Markdown, so it stays raw.
+std::optional<Node> read_div_line(std::string_view html) {
+  if (!html.starts_with("<div") || !html.ends_with(kDivEnd)) return std::nullopt;
+  html.remove_suffix(kDivEnd.size());
+  const std::size_t content = html.find('>') + 1;
+  auto tag = read_tag(html.substr(0, content));
+  if (!tag || tag->name != "div") return std::nullopt;
+  if (content == html.size()) return carried_node(*tag);
+  if (!is_div_text(html.substr(content))) return std::nullopt;
+  Node div{Kind::Element, "div", std::move(tag->attributes)};
+  div.children.emplace_back(Kind::HtmlBlock, std::string(html.substr(content)));
+  return div;
+}
+
+bool has_end_marker(int kind, std::string_view line) {
+  constexpr std::array kScanners{_scan_html_block_end_1, _scan_html_block_end_2, _scan_html_block_end_3,
+                                 _scan_html_block_end_4, _scan_html_block_end_5};
+  return kScanners.at(static_cast<std::size_t>(kind) - 1)(bytes(line)) != 0;
+}
+
+}  // namespace
+
+std::string_view trim_html_block(std::string_view html) {
+  html = html.substr(0, html.find('\n', html.find_last_not_of(" \t\n")));
+  const std::size_t indent = html.find('<');
+  return html.substr(0, indent).contains('\t') ? html.substr(indent) : html;
+}
+
+bool is_tag_lines(std::string_view html) {
+  if (!html.ends_with('>')) return false;
+  bool all = true;
+  for_each_line(html, [&](std::string_view line) { all = all && read_block_tag(line); });
+  return all;
+}
+
+Node read_html_block(std::string_view html) {
+  if (html == kEmptyParagraph) return {Kind::Paragraph};
+  if (is_break_tag(html)) return {.kind = Kind::Paragraph, .children = {{Kind::Break}}};
+  if (auto div = read_div_line(html)) return std::move(*div);
+  return {Kind::HtmlBlock, std::string(html)};
+}
+
+std::optional<std::string> spell_as_html_line(const Node& node) {
+  if (node.kind == Kind::Paragraph && node.children.empty()) return std::string(kEmptyParagraph);
+  if (node.children.size() != 1) return std::nullopt;
+  const Node& child = node.children[0];
+  if (node.kind == Kind::Paragraph && child.kind == Kind::Break) return "<br/>";
+  if (node.kind != Kind::Element || node.text != "div" || child.kind != Kind::HtmlBlock || !is_div_text(child.text)) {
+    return std::nullopt;
+  }
+  return open_tag("div", node.attributes).append(child.text).append(kDivEnd);
+}
+
+int html_block_kind(std::string_view text) {
+  if (!text.starts_with('<')) return 0;
+  std::string line(text.substr(0, text.find('\n')));
+  line += '\n';
+  const bufsize_t kind = _scan_html_block_start(bytes(line));
+  return kind != 0 ? kind : _scan_html_block_start_7(bytes(line));
+}
+
+HtmlEnd html_block_end(const std::string& html) {
+  const std::size_t indent = html.find_first_not_of(' ');
+  const int kind = indent < 4 ? html_block_kind(std::string_view(html).substr(indent)) : 0;
+  if (kind == 0 || html.contains('\r') || trim_html_block(html) != html) return HtmlEnd::Unspellable;
+  if (kind >= 6) {
+    const auto tag = read_tag(trim(std::string_view(html).substr(0, html.find('\n'))));
+    const bool opens_callout = tag && tag->name == kCallout && !tag->closing;
+    const bool structure = html.contains('\n') ? is_tag_lines(html) : read_html_block(html).kind != Kind::HtmlBlock;
+    if (opens_callout || structure) return HtmlEnd::Unspellable;
+  }
+  HtmlEnd end = kind >= 6 ? HtmlEnd::BlankLine : HtmlEnd::ParentsEnd;
+  for_each_line(html, [&](std::string_view line) {
+    if (end == HtmlEnd::OwnMarker || (end == HtmlEnd::BlankLine && is_blank(line))) end = HtmlEnd::Unspellable;
+    if (end == HtmlEnd::ParentsEnd && has_end_marker(kind, line)) end = HtmlEnd::OwnMarker;
+  });
+  return end;
+}
+
+}  // namespace markproof::markdown

@@ -1,0 +1,135 @@
+#include "codec/markdown/inline_phase.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "codec/markdown/atoms.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+constexpr std::string_view kAddedTriggers = ":$^{";
+// Ordinary text spends nothing; this lets a leaf be scanned a few hundred times over.
+constexpr std::size_t kFixedAllowance = 2'000'000;
+constexpr std::size_t kAllowancePerByte = 200;
+
+constexpr auto kStartsSyntax = [] {
+  std::array<bool, 256> table{};
+  for (const char c : std::string_view("\n\\`&_*[<~:$@{")) table[static_cast<unsigned char>(c)] = true;
+  return table;
+}();
+
+struct GfmExtensions {
+  cmark_syntax_extension* strikethrough;
+  cmark_syntax_extension* autolink;
+};
+
+const GfmExtensions& gfm() {
+  static const GfmExtensions found = [] {
+    cmark_gfm_core_extensions_ensure_registered();
+    return GfmExtensions{cmark_find_syntax_extension("strikethrough"), cmark_find_syntax_extension("autolink")};
+  }();
+  return found;
+}
+
+cmark_node* take_source(cmark_inline_parser* subject, std::string_view source, Role role) {
+  cmark_node* node = Session::active().new_node(CMARK_NODE_CODE, role);
+  node->as.literal = chunk_of(source);
+  cmark_inline_parser_set_offset(subject, cmark_inline_parser_get_offset(subject) + static_cast<int>(source.size()));
+  return node;
+}
+
+cmark_node* match_bare_link(cmark_parser* parser, cmark_node* parent, cmark_inline_parser* subject,
+                            std::string_view rest) {
+  if (!rest.starts_with("www.") && !rest.starts_with("://")) return nullptr;
+  Session& session = Session::active();
+  if (session.overspent()) return nullptr;
+  // The library scans to the end of the word, and once more for each closing parenthesis that it takes off.
+  const std::string_view word = rest.substr(0, rest.find_first_of(" \t\n<"));
+  const std::string_view ending = word.substr(word.find_last_not_of(")?!.,:*_~'\";") + 1);
+  if (!session.spend(word.size() * (1 + static_cast<std::size_t>(std::ranges::count(ending, ')'))))) return nullptr;
+  cmark_chunk* input = cmark_inline_parser_get_chunk(subject);
+  const bufsize_t whole = input->len;
+  if (word.size() < rest.size()) input->len -= static_cast<bufsize_t>(rest.size() - word.size() - 1);
+  cmark_node* link = gfm().autolink->match_inline(gfm().autolink, parser, parent, rest[0], subject);
+  input->len = whole;
+  if (link != nullptr) set_role(link, Role::BareLink);
+  return link;
+}
+
+// Takes "^label" after an opening bracket. The closing bracket is left to cmark-gfm, which may yet make a link of it.
+cmark_node* match_footnote_label(const cmark_node* parent, cmark_inline_parser* subject, std::string_view rest) {
+  const cmark_node* bracket = parent->last_child;
+  if (bracket == nullptr || bracket->type != CMARK_NODE_TEXT || view(bracket->as.literal) != "[") return nullptr;
+  const bool escaped = bracket->as.literal.alloc != 0 || bracket->as.literal.data + 1 == bytes(rest);
+  const std::size_t end = rest.substr(0, kMaxLabelBytes + 2).find_first_of("] \t\n");
+  if (escaped || end == std::string_view::npos || rest[end] != ']') return nullptr;
+  if (!Session::active().is_defined(rest.substr(1, end - 1), LabelKind::Footnote)) return nullptr;
+  return take_source(subject, rest.substr(0, end), Role::FootnoteLabel);
+}
+
+cmark_node* match_inline(cmark_syntax_extension* /*self*/, cmark_parser* parser, cmark_node* parent, unsigned char c,
+                         cmark_inline_parser* subject) {
+  if (c == '~') return gfm().strikethrough->match_inline(gfm().strikethrough, parser, parent, c, subject);
+  if (c != 'w' && c != ':' && c != '$' && c != '^' && c != '{') return nullptr;
+  const std::string_view text = view(*cmark_inline_parser_get_chunk(subject));
+  const auto at = static_cast<std::size_t>(cmark_inline_parser_get_offset(subject));
+  const std::string_view rest = text.substr(at);
+  if (c == '^') return match_footnote_label(parent, subject, rest);
+  if (c == 'w' || rest.starts_with(":/")) return match_bare_link(parser, parent, subject, rest);
+  const std::size_t length = atom_length(rest, at > 0 ? text[at - 1] : '\n');
+  return length > 0 ? take_source(subject, rest.substr(0, length), Role::Atom) : nullptr;
+}
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr): cmark-gfm lists characters as pointers.
+cmark_llist tilde{nullptr, reinterpret_cast<void*>('~')};
+cmark_syntax_extension inline_extension{
+    .match_inline = match_inline,
+    .insert_inline_from_delim =
+        [](cmark_syntax_extension*, cmark_parser* parser, cmark_inline_parser* subject, delimiter* opener,
+           delimiter* closer) {
+          return gfm().strikethrough->insert_inline_from_delim(gfm().strikethrough, parser, subject, opener, closer);
+        },
+    .special_inline_chars = &tilde,
+};
+cmark_llist inline_extensions{nullptr, &inline_extension};
+
+// Each closed link walks over every image that is still open.
+std::size_t image_walk_cost(std::string_view text) {
+  std::size_t images = 0;
+  for (std::size_t at = 0; (at = text.find("![", at)) != std::string_view::npos; ++at) ++images;
+  return images == 0 ? 0 : images * static_cast<std::size_t>(std::ranges::count(text, ']')) / 16;
+}
+
+}  // namespace
+
+bool is_plain_text(std::string_view text) {
+  return std::ranges::none_of(text, [](char c) { return kStartsSyntax[static_cast<unsigned char>(c)]; }) &&
+         !text.contains("www.");
+}
+
+cmark_node* parse_inlines(Session& session, std::string_view text) {
+  session.allow(kFixedAllowance + kAllowancePerByte * text.size());
+  if (text.size() > 4096 && !session.spend(image_walk_cost(text))) return nullptr;
+  cmark_parser* parser = session.parser();
+  parser->inline_syntax_extensions = &inline_extensions;
+  cmark_node* leaf = session.new_node(CMARK_NODE_PARAGRAPH, Role::None);
+  leaf->content.ptr = chunk_of(text).data;
+  leaf->content.size = static_cast<bufsize_t>(text.size());
+
+  const auto set_triggers = [&](void (*set)(unsigned char, bool)) {
+    set('~', true);
+    for (const char c : kAddedTriggers) set(c, false);
+  };
+  set_triggers(cmark_inlines_add_special_character);
+  // Stopping at every `w` is slow, so do it only where it can matter.
+  if (text.contains("www.")) cmark_inlines_add_special_character('w', false);
+  cmark_parse_inlines(parser, leaf, parser->refmap, parser->options);
+  cmark_inlines_remove_special_character('w', false);
+  set_triggers(cmark_inlines_remove_special_character);
+  return session.overspent() ? nullptr : leaf;
+}
+
+}  // namespace markproof::markdown

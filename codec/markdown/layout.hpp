@@ -1,0 +1,43 @@
+// The form that each block is written in, and what has to stand between two of them.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "codec/document/node.hpp"
+
+namespace markproof::markdown {
+
+enum class Form : std::uint8_t {
+  Lines,     // a paragraph, or a heading with an underline
+  HtmlLine,  // see spell_as_html_line
+  TagLines,  // an element, or one raw tag that could be an element's
+  Native,    // the one spelling of its kind
+  Carrier,   // it has no spelling where it is
+};
+
+// Where a block stands. The last block of a container or element is not `last`: a closing line follows it.
+struct Position {
+  bool first_in_document = false;
+  bool last = false;
+  bool after_task_box = false;
+};
+Form form_of(const Node& block, Position position);
+
+enum class Joint : std::uint8_t {
+  Newline,
+  CloseQuote,  // an empty line inside the quote that the first block ends with
+  BlankLine,
+};
+// The least that keeps two blocks apart.
+Joint joint_between(const Node& first, Form first_form, const Node& second, Form second_form);
+
+// Whether a list is loose, given whether its source had blank lines or its author wants them. It must be if an item's
+// blocks need one; and it cannot be if it has no paragraph to show it, or no place to put one.
+bool is_loose(const Node& list, bool spaced);
+
+// Whether an item's first block is written on the line after its marker.
+bool starts_below_marker(const Node& item);
+
+}  // namespace markproof::markdown

@@ -1,0 +1,36 @@
+// Splitting text into lines.
+#pragma once
+
+#include <string_view>
+
+namespace markproof::markdown {
+
+// A line of a source, which may end with LF, CRLF or CR.
+struct Line {
+  std::string_view text;  // without its ending
+  std::size_t next = 0;   // where the next line starts
+  bool complete = false;  // more input could not change it or `next`
+};
+
+inline Line line_at(std::string_view source, std::size_t start) {
+  std::size_t end = start;
+  while (end < source.size() && source[end] != '\n' && source[end] != '\r') ++end;
+  const std::string_view text(source.data() + start, end - start);
+  if (end == source.size()) return {text, end, false};
+  if (source[end] == '\n') return {text, end + 1, true};
+  if (end + 1 == source.size()) return {text, end + 1, false};
+  return {text, end + (source[end + 1] == '\n' ? 2 : 1), true};
+}
+
+// Calls `visit` on each part of the text between newlines; empty text is one empty line.
+template <typename Visitor>
+void for_each_line(std::string_view text, const Visitor& visit) {
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find('\n');
+    visit(text.substr(0, end));
+  }
+}
+
+inline bool is_blank(std::string_view line) { return line.find_first_not_of(" \t") == std::string_view::npos; }
+
+}  // namespace markproof::markdown

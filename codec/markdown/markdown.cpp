@@ -1,0 +1,49 @@
+#include "codec/markdown/markdown.hpp"
+
+#include "codec/markdown/bare_links.hpp"
+#include "codec/markdown/layout.hpp"
+#include "codec/markdown/parse.hpp"
+#include "codec/markdown/preserve.hpp"
+#include "codec/markdown/write_blocks.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+// Whether the link's text, standing alone, is read as this link.
+bool links_itself(const Node& link) {
+  if (link.children.size() != 1) return false;
+  const auto read = parse_leaf(link.children[0].text, Kind::Paragraph, nullptr);
+  return read && read->children.size() == 1 && read->children[0] == link;
+}
+
+}  // namespace
+
+Result<Node> read(std::string_view source, Mode mode) {
+  Parsed parsed = TRY(parse(source, {.lines = mode == Mode::Preserving}));
+  Node document{.children = std::move(parsed.blocks)};
+  if (mode == Mode::Preserving) attach_origins(document, source, parsed.lines);
+  return document;
+}
+
+std::string write(const Node& document, Mode mode) {
+  if (mode == Mode::Preserving) return write_preserving(document);
+  DefinedLabels labels(document);
+  return write_blocks(document.children, {.first_in_document = true, .last = true}, labels);
+}
+
+void settle(Node& document) {
+  for_each_node(document, [](Node& node) {
+    if (node.kind == Kind::List && is_loose(node, node.attributes.has("loose"))) {
+      node.attributes.set("loose", "true");
+    } else if (node.kind == Kind::List) {
+      node.attributes.erase("loose");
+    } else if (node.kind == Kind::Link && node.attributes.has("bare") && !links_itself(node)) {
+      node.attributes.erase("bare");
+    } else if (!is_inline(node.kind) && info(node.kind).content == Content::Inlines) {
+      settle_bare_links(node);
+    }
+  });
+}
+
+}  // namespace markproof::markdown

@@ -1,0 +1,83 @@
+#include "codec/markdown/parse.hpp"
+
+#include <algorithm>
+
+#include "codec/markdown/block_phase.hpp"
+#include "codec/markdown/front_matter.hpp"
+#include "codec/markdown/lines.hpp"
+#include "codec/markdown/read_blocks.hpp"
+#include "codec/markdown/read_inlines.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+// Notes where the top level is between blocks: before the line that starts one, and after a line that leaves none open.
+void note_gaps(const cmark_parser* parser, std::size_t start, const Line& line, std::vector<Gap>& gaps) {
+  const cmark_node* last = parser->root->last_child;
+  if (last == nullptr || !line.complete) return;
+  const std::size_t number = line_number(parser->line_number);
+  const auto add = [&](const Gap& gap) {
+    if (gap.after != nullptr && (gaps.empty() || gaps.back().after != gap.after)) gaps.push_back(gap);
+  };
+  // A setext underline or a definition's end moves start_line, but opens nothing: end_line is then behind.
+  if (last->start_line == parser->line_number && last->end_line >= last->start_line) add({last->prev, start, number});
+  if (parser->current == parser->root) add({last, line.next, number + 1});
+}
+
+// Takes the byte order mark and front matter, and moves `from` past them. False if more input could change them.
+bool read_preamble(std::string_view source, ParseOptions& options, Parsed& parsed) {
+  if (source.starts_with(kByteOrderMark)) options.from = kByteOrderMark.size();
+  FrontMatter front = read_front_matter(source.substr(options.from));
+  if (!front.node) return front.decided;
+  parsed.blocks.push_back(std::move(*front.node));
+  if (options.lines) parsed.lines.push_back(1);
+  options.from += front.end;
+  options.first_line += front.lines;
+  if (options.streaming && front.decided) parsed.cuts.push_back({options.from, options.first_line, 1});
+  return front.decided;
+}
+
+bool is_ascii(std::string_view text) {
+  char seen = 0;
+  for (const char c : text) seen = static_cast<char>(seen | c);
+  return (seen & 0x80) == 0;
+}
+
+}  // namespace
+
+Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
+  if (source.size() > kMaxSourceBytes) return fail("larger than the limit of {} MiB", kMaxSourceBytes >> 20);
+  // The validator's set-up costs more than a short parse does.
+  const std::string_view unread = source.substr(given.from);
+  if ((unread.size() > 256 || !is_ascii(unread)) && !check_utf8(unread)) TRY(check_utf8(source));
+
+  Parsed parsed;
+  ParseOptions options = given;
+  const bool may_cut = (options.from > 0 || read_preamble(source, options, parsed)) && options.streaming;
+
+  Session session(options.known, options.streaming ? &parsed.asked : nullptr);
+  start_blocks(session, options.first_line);
+  std::vector<Gap> gaps;
+  for (std::size_t start = options.from; start < source.size();) {
+    const Line line = line_at(source, start);
+    if (!feed_line(session, source.substr(start, line.next - start))) {
+      return fail("line {}: {}", line_number(session.parser()->line_number), too_deep().error().message);
+    }
+    if (may_cut) note_gaps(session.parser(), start, line, gaps);
+    start = line.next;
+  }
+  finish_blocks(session);
+  TRY(read_blocks(session, options, gaps, parsed));
+  return parsed;
+}
+
+Result<Node> parse_leaf(const std::string& text, Kind kind, const Labels* known) {
+  Session session(known, nullptr);
+  Node leaf{kind};
+  TRY(read_inlines(session, text, leaf, 0));
+  return leaf;
+}
+
+}  // namespace markproof::markdown

@@ -1,0 +1,48 @@
+// One parse of a source from some offset on. Whole documents and streams are both read through it.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codec/document/node.hpp"
+#include "codec/markdown/labels.hpp"
+#include "codec/markdown/markdown.hpp"
+#include "codec/support/result.hpp"
+
+namespace markproof::markdown {
+
+struct ParseOptions {
+  std::size_t from = 0;           // 0, or the offset of an earlier Cut
+  std::size_t first_line = 1;     // the line that starts there
+  const Labels* known = nullptr;  // labels defined outside this text
+  bool streaming = false;         // fill `cuts`, `defined`, `asked` and `diagnostics`
+  bool lines = false;             // fill `lines`
+};
+
+// A place after which no text can change the blocks before it, other than by defining a label that they asked for.
+struct Cut {
+  std::size_t offset = 0;
+  std::size_t line = 0;
+  // How many of each come before it.
+  std::size_t blocks = 0;
+  std::size_t defined = 0;
+  std::size_t asked = 0;
+  std::size_t diagnostics = 0;
+};
+
+struct Parsed {
+  std::vector<Node> blocks;
+  std::vector<std::size_t> lines;  // where each block starts
+  std::vector<Cut> cuts;
+  std::vector<std::string> defined;  // label keys
+  std::vector<std::string> asked;
+  std::vector<Diagnostic> diagnostics;
+};
+
+Result<Parsed> parse(std::string_view source, const ParseOptions& options);
+
+// Parses the text of one leaf of the given kind by itself.
+Result<Node> parse_leaf(const std::string& text, Kind kind, const Labels* known);
+
+}  // namespace markproof::markdown

@@ -1,0 +1,272 @@
+#include "codec/markdown/read_blocks.hpp"
+
+#include <algorithm>
+
+#include "codec/markdown/atoms.hpp"
+#include "codec/markdown/block_phase.hpp"
+#include "codec/markdown/html_blocks.hpp"
+#include "codec/markdown/layout.hpp"
+#include "codec/markdown/lines.hpp"
+#include "codec/markdown/read_inlines.hpp"
+#include "codec/markdown/table_row.hpp"
+#include "codec/markdown/tags.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+bool ends_with_blank_line(const cmark_node* block) {
+  if (role_of(block) == Role::Definition && block->next != nullptr) {
+    const bool same_paragraph = block->next == block->user_data || block->next->user_data == block->user_data;
+    if (same_paragraph) return false;
+  }
+  if ((block->flags & CMARK_NODE__LAST_LINE_BLANK) != 0) return true;
+  const bool descends =
+      block->type == CMARK_NODE_LIST || block->type == CMARK_NODE_ITEM || block->type == CMARK_NODE_FOOTNOTE_DEFINITION;
+  return descends && block->last_child != nullptr && ends_with_blank_line(block->last_child);
+}
+
+std::size_t count_children(const cmark_node* parent) {
+  std::size_t count = 0;
+  for (const cmark_node* child = parent->first_child; child != nullptr; child = child->next) ++count;
+  return count;
+}
+
+void read_code(const cmark_node* source, Node& node) {
+  node.kind = role_of(source) == Role::MathBlock ? Kind::MathBlock : Kind::CodeBlock;
+  const std::string_view text = view(source->as.code.literal);
+  node.text = text.substr(0, text.size() - (text.empty() ? 0 : 1));
+  if (source->as.code.info.len > 0) node.attributes.set("info", view(source->as.code.info));
+  if (text == "\n" && node.kind == Kind::CodeBlock) node.attributes.set("blank", "true");
+}
+
+void read_definition(const cmark_node* source, Node& node) {
+  node.kind = Kind::Definition;
+  node.attributes = {{"label", tidy_label(view(source->content))}, {"url", std::string(view(source->as.link.url))}};
+  if (source->as.link.title.len > 0) node.attributes.set("title", view(source->as.link.title));
+}
+
+void set_alignments(std::string_view delimiter_row, Node& header) {
+  auto cell = header.children.begin();
+  for_each_cell(delimiter_row, [&](std::string_view dashes) {
+    if (dashes.ends_with(':')) {
+      cell->attributes.set("align", dashes.starts_with(':') ? "center" : "right");
+    } else if (dashes.starts_with(':')) {
+      cell->attributes.set("align", "left");
+    }
+    ++cell;
+  });
+}
+
+// The blocks of one parent so far, with the containers and elements that are open among them.
+class Siblings {
+ public:
+  Siblings(std::vector<Node>& blocks, std::vector<std::size_t>* lines) : blocks_(blocks), lines_(lines) {}
+
+  [[nodiscard]] std::size_t open_count() const { return open_.size(); }
+
+  Node& add(std::size_t line) {
+    if (lines_ != nullptr) lines_->push_back(line);
+    return blocks_.emplace_back();
+  }
+
+  void open_container(Node container, std::size_t line) {
+    open_.push_back({std::move(container), blocks_.size(), line, true});
+    add(line);
+  }
+
+  // Elements that are open inside it stay raw. Returns the line of its opener, or 0 if no container is open.
+  std::size_t close_container() {
+    while (!open_.empty() && !open_.back().container) open_.pop_back();
+    if (open_.empty()) return 0;
+    const std::size_t line = open_.back().line;
+    close();
+    return line;
+  }
+
+  void add_tag_line(std::string_view text, std::size_t line) {
+    Tag tag = *read_block_tag(text);
+    if (tag.closing && !open_.empty() && !open_.back().container && open_.back().node.text == tag.name) return close();
+    if (!tag.closing && open_.size() < kMaxOpenTags) {
+      open_.push_back({{Kind::Element, std::string(tag.name), std::move(tag.attributes)}, blocks_.size(), line, false});
+    }
+    add(line) = {Kind::HtmlBlock, std::string(text)};
+  }
+
+ private:
+  struct Open {
+    Node node;
+    std::size_t index;  // of the block that holds its place
+    std::size_t line;
+    bool container;
+  };
+
+  void close() {
+    Open& open = open_.back();
+    open.node.children = take_from(blocks_, open.index + 1);
+    blocks_.back() = std::move(open.node);
+    if (lines_ != nullptr) lines_->resize(blocks_.size());
+    open_.pop_back();
+  }
+
+  std::vector<Node>& blocks_;
+  std::vector<std::size_t>* lines_;
+  std::vector<Open> open_;
+};
+
+class BlockReader {
+ public:
+  BlockReader(Session& session, const ParseOptions& options, std::span<const Gap> gaps, Parsed& parsed)
+      : session_(session), options_(options), gaps_(gaps), parsed_(parsed) {}
+
+  Result<> read_document() {
+    const auto read = read_children(session_.parser()->root, parsed_.blocks, 0);
+    if (!read) return fail("line {}: {}", line_, read.error().message);
+    return {};
+  }
+
+ private:
+  // Returns whether a blank line stands between two of them.
+  Result<bool> read_children(const cmark_node* parent, std::vector<Node>& blocks, std::size_t depth) {
+    const bool top = depth == 0;
+    blocks.reserve(blocks.size() + count_children(parent));
+    Siblings siblings(blocks, top && options_.lines ? &parsed_.lines : nullptr);
+    bool spaced = false;
+    for (const cmark_node* child = parent->first_child; child != nullptr; child = child->next) {
+      line_ = line_number(child->start_line);
+      const std::size_t child_depth = depth + siblings.open_count() + 1;
+      if (child_depth > kMaxDepth) return too_deep();
+      TRY(read_sibling(child, siblings, child_depth));
+      const bool enclosed = siblings.open_count() > 0;
+      if (parent->type == CMARK_NODE_ITEM && !enclosed && child->next != nullptr) spaced |= ends_with_blank_line(child);
+      if (top && !gaps_.empty() && gaps_[0].after == child) pass_gap(enclosed);
+    }
+    while (const std::size_t line = siblings.close_container()) note(line, "this container is never closed");
+    return spaced;
+  }
+
+  void pass_gap(bool enclosed) {
+    if (!enclosed) {
+      parsed_.cuts.push_back({gaps_[0].offset, gaps_[0].line, parsed_.blocks.size(), parsed_.defined.size(),
+                              parsed_.asked.size(), parsed_.diagnostics.size()});
+    }
+    gaps_ = gaps_.subspan(1);
+  }
+
+  void note(std::size_t line, const char* message) {
+    if (options_.streaming) parsed_.diagnostics.push_back({line, message});
+  }
+
+  Result<> read_sibling(const cmark_node* source, Siblings& siblings, std::size_t depth) {
+    if (role_of(source) == Role::Closer) {
+      siblings.close_container();
+    } else if (role_of(source) == Role::Opener) {
+      const std::string_view line = view(source->content);
+      siblings.open_container(
+          line[0] == ':' ? *read_container_opener(line) : Node{Kind::Element, "callout", read_tag(line)->attributes},
+          line_);
+    } else if (source->type != CMARK_NODE_HTML_BLOCK) {
+      return read_block(source, siblings.add(line_), depth);
+    } else if (const std::string_view html = trim_html_block(view(source->as.literal)); is_tag_lines(html)) {
+      for_each_line(html, [&](std::string_view line) { siblings.add_tag_line(line, line_++); });
+    } else {
+      siblings.add(line_) = read_html_block(html);
+    }
+    return {};
+  }
+
+  Result<> read_block(const cmark_node* source, Node& node, std::size_t depth) {
+    switch (source->type) {
+      case CMARK_NODE_PARAGRAPH:
+        node.kind = Kind::Paragraph;
+        return read_inlines(session_, leaf_text(source), node, depth);
+      case CMARK_NODE_HEADING:
+        node.kind = Kind::Heading;
+        node.attributes.set("level", std::to_string(source->as.heading.level));
+        return read_inlines(session_, leaf_text(source), node, depth);
+      case CMARK_NODE_THEMATIC_BREAK: node.kind = Kind::ThematicBreak; return {};
+      case CMARK_NODE_CODE_BLOCK:
+        read_code(source, node);
+        if (ran_to_the_end(source)) note(line_, "this fence is never closed");
+        return {};
+      case CMARK_NODE_LIST: return read_list(source, node, depth);
+      case CMARK_NODE_BLOCK_QUOTE: node.kind = Kind::Quote; break;
+      case CMARK_NODE_FOOTNOTE_DEFINITION:
+        node.kind = Kind::FootnoteDefinition;
+        node.attributes.set("label", view(source->as.literal));
+        break;
+      default:
+        if (role_of(source) == Role::Table) return read_table(view(source->content), node, depth);
+        read_definition(source, node);
+    }
+    if (options_.streaming && node.kind != Kind::Quote) parsed_.defined.push_back(label_key(node));
+    TRY(read_children(source, node.children, depth));
+    return {};
+  }
+
+  // What is left of a paragraph after its definitions may start with the indent of a lazy line.
+  static std::string_view leaf_text(const cmark_node* leaf) {
+    const std::string_view text = view(leaf->content);
+    return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
+  }
+
+  Result<> read_list(const cmark_node* source, Node& list, std::size_t depth) {
+    list.kind = Kind::List;
+    if (source->as.list.list_type == CMARK_ORDERED_LIST)
+      list.attributes.set("start", std::to_string(source->as.list.start));
+    list.children.reserve(count_children(source));
+    bool spaced = false;
+    for (const cmark_node* child = source->first_child; child != nullptr; child = child->next) {
+      Node& item = list.children.emplace_back(Kind::Item);
+      if (role_of(child) != Role::None)
+        item.attributes.set("checked", role_of(child) == Role::DoneTask ? "true" : "false");
+      spaced |= TRY(read_children(child, item.children, depth + 1));
+      spaced |= child->next != nullptr && ends_with_blank_line(child);
+    }
+    if (is_loose(list, spaced)) list.attributes.set("loose", "true");
+    return {};
+  }
+
+  Result<> read_table(std::string_view content, Node& table, std::size_t depth) {
+    table.kind = Kind::Table;
+    cells_ = 0;
+    table.children.reserve(static_cast<std::size_t>(std::ranges::count(content, '\n')) - 1);
+    for (std::size_t index = 0; !content.empty(); ++index, ++line_) {
+      const std::string_view row = content.substr(0, content.find('\n'));
+      content.remove_prefix(row.size() + 1);
+      if (index == 1) {
+        set_alignments(row, table.children[0]);
+      } else {
+        TRY(read_row(row, table.children.emplace_back(Kind::Row), depth + 1));
+      }
+    }
+    return {};
+  }
+
+  Result<> read_row(std::string_view text, Node& row, std::size_t depth) {
+    const std::size_t cells = count_cells(text);
+    if ((cells_ += cells) > kMaxTableCells) return fail("a table has more cells than the limit of {}", kMaxTableCells);
+    row.children.reserve(cells);
+    Result<> result;
+    for_each_cell(text, [&](std::string_view cell) {
+      if (!result) return;
+      result = read_inlines(session_, replace_all(cell, "\\|", "|"), row.children.emplace_back(Kind::Cell), depth + 1);
+    });
+    return result;
+  }
+
+  Session& session_;
+  const ParseOptions& options_;
+  std::span<const Gap> gaps_;
+  Parsed& parsed_;
+  std::size_t line_ = 0;
+  std::size_t cells_ = 0;
+};
+
+}  // namespace
+
+Result<> read_blocks(Session& session, const ParseOptions& options, std::span<const Gap> gaps, Parsed& parsed) {
+  return BlockReader(session, options, gaps, parsed).read_document();
+}
+
+}  // namespace markproof::markdown

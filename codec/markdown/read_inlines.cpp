@@ -1,0 +1,227 @@
+#include "codec/markdown/read_inlines.hpp"
+
+#include <algorithm>
+
+#include "codec/markdown/atoms.hpp"
+#include "codec/markdown/bare_links.hpp"
+#include "codec/markdown/inline_phase.hpp"
+#include "codec/markdown/tags.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+bool is_text_node(const cmark_node* node, std::string_view text) {
+  return node != nullptr && node->type == CMARK_NODE_TEXT && view(node->as.literal) == text;
+}
+
+// The node that a pair of tags makes of what is between them.
+std::optional<Node> paired_node(Tag& tag, std::vector<Node> children) {
+  if (tag.attributes.has(kNodeAttribute)) {
+    if (children.empty() && open_tag(tag.name, tag.attributes) + close_tag(tag.name) == kEmptyCarrier) return {};
+    auto node = carried_node(tag);
+    if (node && (children.empty() || info(node->kind).content == Content::Inlines)) {
+      node->children = std::move(children);
+      return node;
+    }
+  }
+  const auto kind = tag.attributes.empty() ? kind_for_tag(tag.name) : std::nullopt;
+  if (kind && kind != Kind::Code) return Node{.kind = *kind, .children = std::move(children)};
+  if (kind && children.empty()) return Node{Kind::Code};
+  if (kind && children.size() == 1 && children[0].kind == Kind::Text) return Node{Kind::Code, children[0].text};
+  return Node{Kind::Span, std::string(tag.name), std::move(tag.attributes), std::move(children)};
+}
+
+// Reads the children of one cmark node.
+class InlineReader {
+ public:
+  InlineReader(std::vector<Node>& stack, std::size_t depth, bool in_link)
+      : stack_(stack), start_(stack.size()), depth_(depth), in_link_(in_link) {}
+
+  // False if they nest too deep.
+  bool read(const cmark_node* parent, std::vector<Node>& children) {
+    for (const cmark_node* node = parent->first_child; node != nullptr; node = node->next) {
+      if (depth_ + open_tags_.size() >= kMaxDepth) return false;
+      if (node->type == CMARK_NODE_TEXT) {
+        add_literal(node->as.literal);
+      } else if (node->type == CMARK_NODE_SOFTBREAK) {
+        add_text("\n");
+      } else if (role_of(node) == Role::FootnoteLabel) {
+        node = add_footnote_reference(node);
+      } else {
+        link_emails();
+        if (!add_node(node)) return false;
+      }
+    }
+    link_emails();
+    children = take_from(stack_, start_);
+    return true;
+  }
+
+  [[nodiscard]] bool saw_bare_link() const { return saw_bare_link_; }
+
+ private:
+  struct OpenTag {
+    Tag tag;
+    std::size_t index;  // of the Html node that stands for it unless it is closed
+  };
+
+  void add_text(std::string_view text) {
+    if (text.empty()) return;
+    if (stack_.size() == start_ || stack_.back().kind != Kind::Text) stack_.emplace_back().kind = Kind::Text;
+    stack_.back().text += text;
+  }
+
+  void add_literal(const cmark_chunk& literal) {
+    const std::string_view text = view(literal);
+    add_text(text);
+    // An escape or an entity is a node of its own, one character long. An address's `@` has a letter beside it.
+    if (in_link_ || text.size() == 1) return;
+    for (std::size_t at = 0; (at = text.find('@', at)) != std::string_view::npos; ++at) {
+      at_signs_.push_back(stack_.back().text.size() - text.size() + at);
+    }
+  }
+
+  // Splits the last Text at the addresses in it.
+  void link_emails() {
+    if (at_signs_.empty()) return;
+    const std::string whole = std::move(stack_.back().text);
+    stack_.pop_back();
+    std::size_t done = 0;
+    for (const std::size_t at : std::exchange(at_signs_, {})) {
+      const std::string_view rest = std::string_view(whole).substr(done);
+      auto email = at >= done ? match_email(rest, at - done) : std::nullopt;
+      if (!email) continue;
+      add_text(rest.substr(0, email->begin));
+      Node text{Kind::Text, std::string(rest.substr(email->begin, email->end - email->begin))};
+      stack_.push_back({Kind::Link, "", {{"url", std::move(email->url)}}, {std::move(text)}});
+      mark_bare(stack_.back());
+      done += email->end;
+    }
+    add_text(std::string_view(whole).substr(done));
+  }
+
+  void mark_bare(Node& link) {
+    link.attributes.set("bare", "true");
+    saw_bare_link_ = true;
+  }
+
+  // Returns the last cmark node that it used.
+  const cmark_node* add_footnote_reference(const cmark_node* label) {
+    const std::string_view text = view(label->as.literal);
+    if (!is_text_node(label->prev, "[") || !is_text_node(label->next, "]")) {
+      add_text(text);
+      return label;
+    }
+    stack_.back().text.pop_back();
+    if (stack_.back().text.empty()) stack_.pop_back();
+    link_emails();
+    stack_.emplace_back(Kind::FootnoteReference).attributes.set("label", text.substr(1));
+    return label->next;
+  }
+
+  void add_html(std::string_view text) {
+    if (is_break_tag(text)) {
+      stack_.emplace_back(Kind::Break);
+      return;
+    }
+    auto tag = read_inline_tag(text);
+    if (tag && tag->closing && !open_tags_.empty() && open_tags_.back().tag.name == tag->name) {
+      auto node = paired_node(open_tags_.back().tag, take_from(stack_, open_tags_.back().index + 1));
+      open_tags_.pop_back();
+      stack_.pop_back();
+      if (node) stack_.push_back(std::move(*node));
+      return;
+    }
+    if (tag && !tag->closing && open_tags_.size() < kMaxOpenTags)
+      open_tags_.push_back({std::move(*tag), stack_.size()});
+    stack_.emplace_back(Kind::Html, unindent(text));
+  }
+
+  bool add_node(const cmark_node* source) {
+    switch (source->type) {
+      case CMARK_NODE_LINEBREAK: stack_.emplace_back(Kind::Break); return true;
+      case CMARK_NODE_HTML_INLINE: add_html(view(source->as.literal)); return true;
+      case CMARK_NODE_CODE:
+        if (role_of(source) == Role::Atom) {
+          stack_.push_back(read_atom(view(source->as.literal)));
+        } else {
+          stack_.emplace_back(Kind::Code, std::string(view(source->as.literal)));
+        }
+        return true;
+      case CMARK_NODE_EMPH: return add_parent({Kind::Emphasis}, source, in_link_);
+      case CMARK_NODE_STRONG: return add_parent({Kind::Strong}, source, in_link_);
+      case CMARK_NODE_LINK:
+      case CMARK_NODE_IMAGE: return add_parent(link_node(source), source, true);
+      default: return add_parent({Kind::Strikethrough}, source, in_link_);
+    }
+  }
+
+  Node link_node(const cmark_node* source) {
+    const bool image = source->type == CMARK_NODE_IMAGE;
+    const std::string_view url = view(source->as.link.url);
+    const std::string_view title = view(source->as.link.title);
+    Node link{image ? Kind::Image : Kind::Link};
+    if (url == kReferenceUrl) {
+      link.kind = image ? Kind::ImageReference : Kind::LinkReference;
+      link.attributes.set("label", tidy_label(title));
+      return link;
+    }
+    link.attributes.set("url", url);
+    if (!title.empty()) link.attributes.set("title", title);
+    if (role_of(source) == Role::BareLink) mark_bare(link);
+    return link;
+  }
+
+  bool add_parent(Node node, const cmark_node* source, bool in_link) {
+    InlineReader inner(stack_, depth_ + open_tags_.size() + 1, in_link);
+    if (!inner.read(source, node.children)) return false;
+    saw_bare_link_ = saw_bare_link_ || inner.saw_bare_link_;
+    stack_.push_back(std::move(node));
+    return true;
+  }
+
+  std::vector<Node>& stack_;
+  std::size_t start_;
+  std::size_t depth_;
+  bool in_link_;
+  bool saw_bare_link_ = false;
+  std::vector<OpenTag> open_tags_;
+  std::vector<std::size_t> at_signs_;  // the unescaped ones in the last Text
+};
+
+}  // namespace
+
+std::vector<Node> take_from(std::vector<Node>& stack, std::size_t start) {
+  const auto first = stack.begin() + static_cast<std::ptrdiff_t>(start);
+  std::vector<Node> taken(std::make_move_iterator(first), std::make_move_iterator(stack.end()));
+  stack.erase(first, stack.end());
+  return taken;
+}
+
+std::unexpected<Error> too_deep() { return fail("nested deeper than the limit of {} levels", kMaxDepth); }
+
+Result<> read_inlines(Session& session, std::string_view text, Node& leaf, std::size_t depth) {
+  while (!text.empty() && cmark_isspace(text.back()) != 0) text.remove_suffix(1);
+  if (depth >= kMaxDepth) return too_deep();
+  if (is_plain_text(text)) {
+    append_text(leaf.children, text);
+    return {};
+  }
+  const Arena::Mark mark = session.arena().mark();
+  const cmark_node* parsed = parse_inlines(session, text);
+  if (parsed == nullptr) {
+    return fail("this paragraph is past the limit on rescanning: it has thousands of unclosed images, tags or URLs");
+  }
+  // Only one session runs at a time, so the stack's memory can serve them all.
+  static std::vector<Node> stack;
+  stack.clear();
+  InlineReader reader(stack, depth, false);
+  if (!reader.read(parsed, leaf.children)) return too_deep();
+  if (reader.saw_bare_link()) settle_bare_links(leaf);
+  session.arena().release(mark);
+  return {};
+}
+
+}  // namespace markproof::markdown

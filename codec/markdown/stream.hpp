@@ -1,0 +1,59 @@
+// Parsing a document as it arrives.
+//
+// A result is a value: it can be continued any number of times, and continuing it changes nothing in it. It holds the
+// finished segments, which later text can change only by defining a label that they refer to, and the open tail.
+// A continuation parses the tail again, and those segments alone whose labels have come or gone.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "codec/document/node.hpp"
+#include "codec/markdown/labels.hpp"
+#include "codec/markdown/markdown.hpp"
+
+namespace markproof::markdown {
+
+enum class Strictness : std::uint8_t {
+  Strict,   // the source is all there is
+  Preview,  // more may follow, so a character that is cut short at the end is held back
+};
+
+class Slice {
+ public:
+  // `previous`, if any, is the result for a prefix of `source`. The answer is the same with it or without.
+  static Result<Slice> parse(std::string_view source, Strictness strictness, const Slice* previous = nullptr);
+
+  // Copies the blocks into one tree. To avoid that, use blocks().
+  [[nodiscard]] Node document() const;
+  // The top-level blocks, valid while this result is. A reused block keeps its address.
+  [[nodiscard]] std::vector<const Node*> blocks() const;
+  [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
+
+  // The checkpoint: where the finished segments end, in bytes, and a digest of the labels that they were parsed with.
+  [[nodiscard]] std::vector<std::size_t> segment_ends() const;
+  [[nodiscard]] std::uint64_t labels_digest() const { return labels_digest_; }
+
+  // How much of the source was parsed to make this result.
+  [[nodiscard]] std::size_t parsed_bytes() const { return parsed_bytes_; }
+
+ private:
+  struct Segment;
+  struct Chain;
+  struct Parse;
+
+  [[nodiscard]] std::vector<std::shared_ptr<const Segment>> segments() const;
+
+  std::shared_ptr<const Chain> finished_;  // newest first
+  std::vector<Node> tail_;
+  std::vector<Diagnostic> tail_diagnostics_;
+  std::shared_ptr<const Labels> finished_labels_;
+  std::vector<std::string> tail_labels_;  // sorted, and none of them in finished_labels_
+  std::uint64_t finished_digest_ = 0;
+  std::uint64_t labels_digest_ = 0;
+  std::size_t parsed_bytes_ = 0;
+};
+
+}  // namespace markproof::markdown

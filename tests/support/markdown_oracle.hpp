@@ -1,0 +1,57 @@
+// What must hold of the Markdown codec on any input. Each function returns "" or says what went wrong.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "codec/document/json.hpp"
+#include "codec/markdown/markdown.hpp"
+#include "codec/markdown/stream.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::oracle {
+
+inline std::string survives_writing(const Node& document, Mode mode = Mode::Normalising) {
+  const std::string written = markdown::write(document, mode);
+  const auto again = markdown::read(written);
+  if (!again) return "written as " + json_quote(written) + ", which is refused: " + again.error().message;
+  if (*again == document) return "";
+  return "written as " + json_quote(written) + ": " + first_difference(document, *again);
+}
+
+// Continues one preview through every `step`-th prefix.
+inline std::string streams(std::string_view source, std::size_t step) {
+  markdown::Slice preview;
+  for (std::size_t end = step; end < source.size() + step; end += step) {
+    const std::string_view prefix = source.substr(0, end);
+    const auto continued = markdown::Slice::parse(prefix, markdown::Strictness::Preview, &preview);
+    const auto fresh = markdown::Slice::parse(prefix, markdown::Strictness::Preview);
+    if (continued.has_value() != fresh.has_value()) return "only one parse refuses " + json_quote(prefix);
+    if (!fresh) return "";
+    if (continued->document() != fresh->document() || continued->diagnostics() != fresh->diagnostics()) {
+      return "streamed to " + json_quote(prefix) + ": " + first_difference(fresh->document(), continued->document());
+    }
+    preview = *continued;
+  }
+  return first_difference(markdown::read(source).value(), preview.document());
+}
+
+inline std::string holds_for_source(std::string_view source, std::size_t step) {
+  const auto document = markdown::read(source, Mode::Preserving);
+  if (!document) return "";
+  if (auto problem = survives_writing(*document); !problem.empty()) return problem;
+  if (markdown::write(*document, Mode::Preserving) != source) return "preserving mode changes the bytes";
+  const auto from_json = read_json(write_json(*document, Mode::Preserving));
+  if (!from_json) return "its JSON is refused: " + from_json.error().message;
+  if (*from_json != *document) return "JSON changes it: " + first_difference(*document, *from_json);
+  Node settled = *document;
+  markdown::settle(settled);
+  if (settled != *document) return "it is not settled: " + first_difference(*document, settled);
+  for (const std::string_view ending : {"\r\n", "\r"}) {
+    if (source.contains('\r')) break;
+    if (markdown::read(replace_all(source, "\n", ending)).value() != *document) return "line endings matter";
+  }
+  return streams(source, step);
+}
+
+}  // namespace markproof::oracle
