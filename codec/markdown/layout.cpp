@@ -82,6 +82,10 @@ bool needs_blank_line(const Node& item) {
   for (std::size_t index = 1; index < item.children.size(); ++index) {
     const Node& first = item.children[index - 1];
     const Node& second = item.children[index];
+    // A table takes its header from a paragraph before the paragraph's definitions are read, so they would stay text.
+    if (index > 1 && second.kind == Kind::Table && first.kind == Kind::Paragraph &&
+        item.children[index - 2].kind == Kind::Definition)
+      return true;
     if (joint_between(first, form_of(first, position_in(item, index - 1)), second,
                       form_of(second, position_in(item, index))) == Joint::BlankLine) {
       return true;

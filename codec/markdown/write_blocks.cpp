@@ -29,6 +29,7 @@ struct Frame {
   Position position;
   enum class Spacing : std::uint8_t { Usual, Tight, Loose } spacing = Spacing::Usual;
   const Node* element = nullptr;  // the element or container that they are directly in
+  bool in_callout = false;        // elements aside
   bool close_quote = false;       // Joint::CloseQuote follows the last one
   bool other_marker = false;      // the first one, if a list, must not take the usual bullet
 };
@@ -41,6 +42,7 @@ struct Placement {
   bool close_quote = false;
   bool other_marker = false;
   bool before_indented_html = false;
+  bool in_callout = false;
 };
 
 // Raw tags that came from a parse do not pair up. In a document made by other means they might.
@@ -78,8 +80,11 @@ class BlockWriter {
                               frame.position.last && index + 1 == blocks.size(),
                               frame.position.after_task_box && index == 0};
       const Form form = form_of(block, position);
-      const bool would_pair = block.kind == Kind::HtmlBlock && form == Form::TagLines && !guard.allows(block);
-      return Placement{position, would_pair ? Form::Carrier : form};
+      const bool would_pair =
+          block.kind == Kind::HtmlBlock &&
+          (form == Form::TagLines ? !guard.allows(block)
+                                  : frame.in_callout && trim(line_at(block.text, 0).text) == "</callout>");
+      return Placement{.position = position, .form = would_pair ? Form::Carrier : form, .in_callout = frame.in_callout};
     };
     Placement here = place(0);
     here.other_marker = frame.other_marker;
@@ -158,7 +163,7 @@ class BlockWriter {
       case Kind::Definition: return write_definition(block);
       case Kind::FootnoteDefinition: return write_footnote(block, at);
       case Kind::Container: return write_container(block);
-      case Kind::Element: return write_element(block);
+      case Kind::Element: return write_element(block, at);
       default: return out_.lines(block.text);
     }
   }
@@ -279,9 +284,9 @@ class BlockWriter {
     --containers_;
   }
 
-  void write_element(const Node& element) {
+  void write_element(const Node& element, const Placement& at) {
     out_.line(open_tag(element.text, element.attributes));
-    write_run(element.children, {.element = &element});
+    write_run(element.children, {.element = &element, .in_callout = at.in_callout || element.text == kCallout});
     out_.line(close_tag(element.text));
   }
 
