@@ -1,0 +1,180 @@
+#include "jobs/report/html.hpp"
+
+#include <utf8proc.h>
+
+#include <algorithm>
+#include <dtl/dtl.hpp>
+#include <ranges>
+#include <utility>
+#include <vector>
+
+#include "codec/support/text.hpp"
+
+namespace markproof::html {
+
+namespace {
+
+constexpr std::string_view kStyleSheet = R"(
+:root { color-scheme: light dark; --ink: #1c2128; --paper: #fff; --panel: #f5f6f8; --line: #d5dae0; --dim: #5c6672;
+  --bad: #b3261e; --good: #17692f; --gone: #ffe1de; --come: #d9f5df; --link: #0b57b8 }
+@media (prefers-color-scheme: dark) { :root { --ink: #e4e8ec; --paper: #14171b; --panel: #1e2329; --line: #39414a;
+  --dim: #9ba6b2; --bad: #ff8f87; --good: #72d68a; --gone: #512320; --come: #1c4027; --link: #84b9ff } }
+body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--paper); max-width: 72rem;
+  margin: 0 auto; padding: 1rem 1.5rem 4rem }
+h1 { font-size: 1.45rem; margin: .5rem 0 .2rem } h2 { font-size: 1.15rem; margin: 2rem 0 .5rem }
+h3 { font-size: 1rem; margin: 0 0 .3rem; overflow-wrap: anywhere }
+h4 { font-size: .8rem; margin: .8rem 0 .2rem; color: var(--dim) }
+a { color: var(--link) } p { margin: .3rem 0; overflow-wrap: anywhere } summary { cursor: pointer; margin-top: .6rem }
+pre, code, .diff td { font: 13px/1.4 ui-monospace, "DejaVu Sans Mono", monospace; white-space: pre-wrap;
+  overflow-wrap: anywhere; unicode-bidi: isolate }
+pre { background: var(--panel); margin: 0; padding: .5rem .7rem; border-radius: 4px; max-height: 28rem; overflow: auto }
+pre.copy { user-select: all } pre i { font-style: normal; color: var(--link) }
+table { border-collapse: collapse } th { text-align: left; font-size: .8rem; color: var(--dim) }
+.list { width: 100% } .list td, .list th { padding: .25rem .8rem .25rem 0; border-bottom: 1px solid var(--line);
+  vertical-align: top; overflow-wrap: anywhere }
+.list .number { text-align: right; font-variant-numeric: tabular-nums; white-space: nowrap }
+.list .rule { white-space: nowrap } .bad { color: var(--bad) } .good { color: var(--good) } .dim { color: var(--dim) }
+section { border: 1px solid var(--line); border-radius: 6px; padding: 1rem; margin: 1rem 0 }
+.pair { display: grid; grid-template-columns: 1fr 1fr; gap: 0 1rem } .pair > * { min-width: 0 }
+.diff { width: 100%; table-layout: fixed; margin-top: .8rem } .diff td { background: var(--panel); padding: 0 .7rem;
+  vertical-align: top } .diff td.gone { background: var(--gone) } .diff td.come { background: var(--come) }
+.chunk { border: 1px solid var(--link); border-radius: 3px; padding: 0 2px; margin-right: 4px }
+.scroll { overflow-x: auto } .map td { border: 1px solid var(--line); min-width: 1.9rem; text-align: center;
+  font-size: 11px } .map th { padding: .1rem .4rem } .map code { white-space: pre }
+.map thead th { vertical-align: bottom } .map thead code { writing-mode: vertical-rl }
+)";
+
+constexpr std::size_t kContextLines = 8;
+// The diff is quadratic in the lines that differ.
+constexpr std::size_t kMaxDiffLines = 3000;
+
+using Lines = std::vector<std::string_view>;
+
+Lines lines_of(std::string_view whole) {
+  Lines lines;
+  for (const auto line : std::views::split(whole, '\n')) lines.emplace_back(line.begin(), line.end());
+  return lines;
+}
+
+std::string diff_cell(std::string_view style, const Lines& lines, std::size_t index) {
+  if (index >= lines.size()) return "<td></td>";
+  return fmt::format("<td{}>{}</td>", style.empty() ? "" : fmt::format(" class=\"{}\"", style), text(lines[index]));
+}
+
+// Gathers runs of equal and of differing lines, and writes each as rows when it ends.
+class DiffRows {
+ public:
+  void add(std::string_view line, dtl::edit_t edit) {
+    if (edit == dtl::SES_COMMON) {
+      end_change();
+      same_.push_back(line);
+    } else {
+      end_same();
+      (edit == dtl::SES_DELETE ? gone_ : come_).push_back(line);
+    }
+  }
+
+  std::string finish() {
+    end_change();
+    end_same();
+    return std::move(rows_);
+  }
+
+ private:
+  void end_change() {
+    for (std::size_t row = 0; row < std::max(gone_.size(), come_.size()); ++row) {
+      rows_ += "<tr>" + diff_cell("gone", gone_, row) + diff_cell("come", come_, row) + "</tr>\n";
+    }
+    gone_.clear();
+    come_.clear();
+  }
+
+  void end_same() {
+    for (std::size_t row = 0; row < same_.size(); ++row) {
+      if (row == kContextLines && same_.size() > 3 * kContextLines) {
+        const std::size_t folded = same_.size() - 2 * kContextLines;
+        rows_ += fmt::format("<tr><td colspan=\"2\" class=\"dim\">({} equal lines)</td></tr>\n", folded);
+        row += folded;
+      }
+      rows_ += "<tr>" + diff_cell("", same_, row) + diff_cell("", same_, row) + "</tr>\n";
+    }
+    same_.clear();
+  }
+
+  Lines same_;
+  Lines gone_;
+  Lines come_;
+  std::string rows_;
+};
+
+bool is_invisible(utf8proc_int32_t code_point) {
+  const auto category = utf8proc_category(code_point);
+  return code_point != ' ' && (category == UTF8PROC_CATEGORY_CN || category >= UTF8PROC_CATEGORY_ZS);
+}
+
+}  // namespace
+
+std::string page(std::string_view title, std::string_view body) {
+  return fmt::format(R"(<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{}</title>
+<style>{}</style>
+</head>
+<body>
+{}</body>
+</html>
+)",
+                     text(title), kStyleSheet, body);
+}
+
+std::string text(std::string_view raw) { return escape_markup(printable(raw)); }
+
+std::string visible(std::string_view raw) {
+  std::string out;
+  std::size_t spaces_end = 0;
+  for (std::size_t at = 0, length = 1; at < raw.size(); at += length) {
+    utf8proc_int32_t code_point = 0;
+    const auto read = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(raw.data() + at),
+                                       static_cast<utf8proc_ssize_t>(raw.size() - at), &code_point);
+    length = read > 0 ? read : 1;
+    if (code_point == ' ' && at >= spaces_end) spaces_end = std::min(raw.find_first_not_of(' ', at), raw.size());
+    if (read <= 0) {
+      out += fmt::format("<i>\\x{:02x}</i>", static_cast<unsigned char>(raw[at]));
+    } else if (code_point == '\n') {
+      out += "<i>↵</i>\n";
+    } else if (code_point == ' ' && (at == 0 || spaces_end == raw.size() || raw[spaces_end] == '\n')) {
+      out += "<i>·</i>";
+    } else if (code_point == '\r' || code_point == '\t') {
+      out += code_point == '\r' ? "<i>\\r</i>" : "<i>\\t</i>";
+    } else if (is_invisible(code_point)) {
+      out += fmt::format("<i>\\u{{{:x}}}</i>", code_point);
+    } else {
+      out += escape_markup(raw.substr(at, length));
+    }
+  }
+  return out;
+}
+
+std::string side_by_side(std::string_view left_title, std::string_view left, std::string_view right_title,
+                         std::string_view right) {
+  const Lines before = lines_of(left);
+  const Lines after = lines_of(right);
+  const auto [first_before, first_after] = std::ranges::mismatch(before, after);
+  const auto from_first = [](Lines::const_iterator first, const Lines& all) {
+    return Lines(first, first + std::min<std::ptrdiff_t>(all.end() - first, kMaxDiffLines));
+  };
+  DiffRows rows;
+  for (auto line = before.begin(); line != first_before; ++line) rows.add(*line, dtl::SES_COMMON);
+  dtl::Diff<std::string_view, Lines> diff(from_first(first_before, before), from_first(first_after, after));
+  diff.compose();
+  for (const auto& [line, about] : diff.getSes().getSequence()) rows.add(line, about.type);
+  const bool cut = std::cmp_greater(std::max(before.end() - first_before, after.end() - first_after), kMaxDiffLines);
+  return fmt::format("<table class=\"diff\"><tr><th>{}</th><th>{}</th></tr>\n{}</table>\n{}", text(left_title),
+                     text(right_title), rows.finish(), cut ? "<p class=\"dim\">The rest is not shown.</p>\n" : "");
+}
+
+}  // namespace markproof::html

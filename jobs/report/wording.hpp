@@ -1,0 +1,24 @@
+// Small helpers for the words and numbers of reports.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "jobs/finding.hpp"
+
+namespace markproof {
+
+// The count of that name, or 0.
+std::uint64_t count_in(const Tally& tally, std::string_view name);
+
+// "9,533"
+std::string with_commas(std::uint64_t number);
+
+// "1 finding", "1,040 findings", "2 classes"
+std::string counted(std::uint64_t number, std::string_view noun);
+
+// The text as one word of a POSIX shell command.
+std::string shell_word(std::string_view text);
+
+}  // namespace markproof
