@@ -12,6 +12,15 @@ find_library(CMARK_ARCHIVE libcmark-gfm.a REQUIRED)
 find_library(CMARK_EXTENSIONS_ARCHIVE libcmark-gfm-extensions.a REQUIRED)
 
 markproof_layer(STATIC)
+# A parse of a short source is a hundred small calls. Compiled as one file, most of them are inlined.
+file(GLOB hot_sources CONFIGURE_DEPENDS markdown/*.cpp document/node.cpp support/text.cpp)
+set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP markdown)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
+  target_compile_options(markproof_codec PRIVATE -O3 --param=inline-unit-growth=200)
+endif()
+if(NOT CMAKE_UNITY_BUILD)
+  set_target_properties(markproof_codec PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
 target_link_libraries(markproof_codec PUBLIC
   ${CMARK_EXTENSIONS_ARCHIVE} ${CMARK_ARCHIVE} fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
   simdjson::simdjson PkgConfig::utf8proc PkgConfig::xxhash)

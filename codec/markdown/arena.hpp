@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
-#include <memory>
+#include <utility>
 #include <vector>
 
 namespace markproof::markdown {
@@ -16,21 +16,21 @@ class Arena {
     char* next = nullptr;
   };
 
-  void* allocate(std::size_t size) {
-    const std::size_t needed = kHeader + ((size + 7) & ~std::size_t{7});
-    if (needed > static_cast<std::size_t>(end_ - next_)) grow(needed);
-    std::memcpy(next_, &size, kHeader);
-    char* memory = next_ + kHeader;
-    next_ += needed;
-    return memory;
+  // Free memory is kept zeroed: one sweep on release costs less than one for each allocation.
+  void* allocate_zeroed(std::size_t size) {
+    size = (size + 7) & ~std::size_t{7};
+    if (size > static_cast<std::size_t>(end_ - next_)) [[unlikely]] {
+      grow(size);
+    }
+    return std::exchange(next_, next_ + size);
   }
 
+  // `old` is null or came from here: cmark-gfm resizes only its string buffers, which start out that way.
   void* resize(void* old, std::size_t size) {
-    void* memory = allocate(size);
-    if (old == nullptr) return memory;
-    std::size_t old_size = 0;
-    std::memcpy(&old_size, static_cast<char*>(old) - kHeader, kHeader);
-    return std::memcpy(memory, old, std::min(old_size, size));
+    auto* header = static_cast<std::size_t*>(allocate_zeroed(sizeof size + size));
+    *header = size;
+    if (old != nullptr) std::memcpy(header + 1, old, std::min(static_cast<std::size_t*>(old)[-1], size));
+    return header + 1;
   }
 
   [[nodiscard]] Mark mark() const { return {blocks_.size(), next_}; }
@@ -38,28 +38,25 @@ class Arena {
   // Frees all that was allocated after the mark. The first block is kept for the next parse.
   void release(Mark mark) {
     if (blocks_.empty()) return;
-    blocks_.resize(std::max<std::size_t>(mark.blocks, 1));
-    next_ = mark.next != nullptr ? mark.next : blocks_.back().memory.get();
-    end_ = blocks_.back().memory.get() + blocks_.back().size;
+    if (blocks_.size() > std::max<std::size_t>(mark.blocks, 1)) [[unlikely]] {
+      blocks_.resize(std::max<std::size_t>(mark.blocks, 1));
+      next_ = end_ = blocks_.back().data() + blocks_.back().size();
+    }
+    char* start = mark.next != nullptr ? mark.next : blocks_.back().data();
+    std::memset(start, 0, static_cast<std::size_t>(next_ - start));
+    next_ = start;
   }
 
  private:
-  static constexpr std::size_t kHeader = sizeof(std::size_t);
-  static constexpr std::size_t kBlockBytes = std::size_t{120} << 10;
+  static constexpr std::size_t kBlockBytes = std::size_t{64} << 10;
 
-  struct Block {
-    std::unique_ptr<char[]> memory;
-    std::size_t size = 0;
-  };
-
-  void grow(std::size_t needed) {
-    const std::size_t size = std::max(needed, kBlockBytes);
-    blocks_.push_back({std::make_unique_for_overwrite<char[]>(size), size});
-    next_ = blocks_.back().memory.get();
-    end_ = next_ + size;
+  [[gnu::noinline]] void grow(std::size_t needed) {
+    std::vector<char>& block = blocks_.emplace_back(std::max(needed, kBlockBytes));
+    next_ = block.data();
+    end_ = next_ + block.size();
   }
 
-  std::vector<Block> blocks_;
+  std::vector<std::vector<char>> blocks_;
   char* next_ = nullptr;
   char* end_ = nullptr;
 };

@@ -1,5 +1,8 @@
 #include "codec/markdown/block_phase.hpp"
 
+#include <algorithm>
+#include <array>
+
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/table_row.hpp"
 #include "codec/markdown/tags.hpp"
@@ -194,8 +197,15 @@ void start_blocks(Session& session, std::size_t first_line) {
 
 bool feed_line(Session& session, std::string_view line) {
   cmark_parser* parser = session.parser();
-  cmark_parser_feed(parser, line.data(), line.size());
-  if (line.back() != '\n' && line.back() != '\r') cmark_parser_feed(parser, "\n", 1);
+  const bool ended = line.back() == '\n' || line.back() == '\r';
+  if (std::array<char, 128> whole; !ended && line.size() < whole.size()) {
+    // In two parts, the line would go through the parser's buffer.
+    *std::ranges::copy(line, whole.data()).out = '\n';
+    cmark_parser_feed(parser, whole.data(), line.size() + 1);
+  } else {
+    cmark_parser_feed(parser, line.data(), line.size());
+    if (!ended) cmark_parser_feed(parser, "\n", 1);
+  }
   settle_leaf(parser);
   std::size_t depth = 0;
   for (const cmark_node* block = parser->current; block != parser->root; block = block->parent) {

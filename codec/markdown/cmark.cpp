@@ -13,9 +13,7 @@ Arena parser_arena;
 thread_local Session* active_session = nullptr;
 
 cmark_mem arena_memory{
-    [](std::size_t count, std::size_t size) {
-      return std::memset(parser_arena.allocate(count * size), 0, count * size);
-    },
+    [](std::size_t count, std::size_t size) { return parser_arena.allocate_zeroed(count * size); },
     [](void* old, std::size_t size) { return parser_arena.resize(old, size); },
     [](void*) {},
 };

@@ -96,6 +96,14 @@ cmark_syntax_extension inline_extension{
 };
 cmark_llist inline_extensions{nullptr, &inline_extension};
 
+// Any three `w`s in a row cover one index of every three.
+bool has_www(std::string_view text) {
+  for (std::size_t at = 2; at + 1 < text.size(); at += 3) {
+    if (text[at] == 'w' && text.substr(at - 2, 6).contains("www.")) return true;
+  }
+  return false;
+}
+
 // Each closed link walks over every image that is still open.
 std::size_t image_walk_cost(std::string_view text) {
   std::size_t images = 0;
@@ -107,7 +115,7 @@ std::size_t image_walk_cost(std::string_view text) {
 
 bool is_plain_text(std::string_view text) {
   return std::ranges::none_of(text, [](char c) { return kStartsSyntax[static_cast<unsigned char>(c)]; }) &&
-         !text.contains("www.");
+         !has_www(text);
 }
 
 cmark_node* parse_inlines(Session& session, std::string_view text) {
@@ -125,7 +133,7 @@ cmark_node* parse_inlines(Session& session, std::string_view text) {
   };
   set_triggers(cmark_inlines_add_special_character);
   // Stopping at every `w` is slow, so do it only where it can matter.
-  if (text.contains("www.")) cmark_inlines_add_special_character('w', false);
+  if (has_www(text)) cmark_inlines_add_special_character('w', false);
   cmark_parse_inlines(parser, leaf, parser->refmap, parser->options);
   cmark_inlines_remove_special_character('w', false);
   set_triggers(cmark_inlines_remove_special_character);

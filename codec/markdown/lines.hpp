@@ -1,6 +1,8 @@
 // Splitting text into lines.
 #pragma once
 
+#include <cstdint>
+#include <cstring>
 #include <string_view>
 
 namespace markproof::markdown {
@@ -14,6 +16,12 @@ struct Line {
 
 inline Line line_at(std::string_view source, std::size_t start) {
   std::size_t end = start;
+  // Eight bytes at a time, while none of them is below 14 and so none can be a line ending.
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  for (std::uint64_t word = 0; end + sizeof word <= source.size(); end += sizeof word) {
+    std::memcpy(&word, source.data() + end, sizeof word);
+    if (((word - 14 * kOnes) & ~word & 0x80 * kOnes) != 0) break;
+  }
   while (end < source.size() && source[end] != '\n' && source[end] != '\r') ++end;
   const std::string_view text(source.data() + start, end - start);
   if (end == source.size()) return {text, end, false};

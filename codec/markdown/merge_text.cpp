@@ -74,6 +74,23 @@ std::vector<std::size_t> align_by_words(const Tokens& from, const Tokens& to) {
   return align(from, from);
 }
 
+// Both sides changed one stretch. If the words that the edit replaced are still there, only they need to go.
+std::string merge_touching(std::string_view was, std::string_view spelled, std::string_view edited) {
+  const Tokens before = split(was, false);
+  const Tokens after = split(edited, false);
+  const auto start = static_cast<std::size_t>(std::ranges::mismatch(before, after).in1 - before.begin());
+  std::size_t before_end = before.size();
+  std::size_t after_end = after.size();
+  while (start < before_end && start < after_end && before[before_end - 1] == after[after_end - 1]) {
+    --before_end;
+    --after_end;
+  }
+  const std::string_view removed = joined(before, start, before_end);
+  const std::size_t at = removed.empty() ? std::string_view::npos : spelled.find(removed);
+  if (at == std::string_view::npos) return std::string(edited);
+  return std::string(spelled).replace(at, removed.size(), joined(after, start, after_end));
+}
+
 void merge_into(std::string& out, std::string_view base_text, std::string_view spelled_text,
                 std::string_view edited_text, bool lines) {
   const Tokens base = split(base_text, lines);
@@ -98,7 +115,7 @@ void merge_into(std::string& out, std::string_view base_text, std::string_view s
     } else if (lines) {
       merge_into(out, was, as_spelled, as_edited, false);
     } else {
-      out += as_edited;
+      out += merge_touching(was, as_spelled, as_edited);
     }
     if (!end) out += spelled[spelled_at];
     base_done = at + 1;

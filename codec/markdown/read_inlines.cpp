@@ -36,8 +36,8 @@ std::optional<Node> paired_node(Tag& tag, std::vector<Node> children) {
 // Reads the children of one cmark node.
 class InlineReader {
  public:
-  InlineReader(std::vector<Node>& stack, std::size_t depth, bool in_link)
-      : stack_(stack), start_(stack.size()), depth_(depth), in_link_(in_link) {}
+  InlineReader(std::vector<Node>& stack, std::size_t depth, bool links_emails)
+      : stack_(stack), start_(stack.size()), depth_(depth), links_emails_(links_emails) {}
 
   // False if they nest too deep.
   bool read(const cmark_node* parent, std::vector<Node>& children) {
@@ -77,7 +77,7 @@ class InlineReader {
     const std::string_view text = view(literal);
     add_text(text);
     // An escape or an entity is a node of its own, one character long. An address's `@` has a letter beside it.
-    if (in_link_ || text.size() == 1) return;
+    if (!links_emails_ || text.size() == 1) return;
     for (std::size_t at = 0; (at = text.find('@', at)) != std::string_view::npos; ++at) {
       at_signs_.push_back(stack_.back().text.size() - text.size() + at);
     }
@@ -150,11 +150,11 @@ class InlineReader {
           stack_.emplace_back(Kind::Code, std::string(view(source->as.literal)));
         }
         return true;
-      case CMARK_NODE_EMPH: return add_parent({Kind::Emphasis}, source, in_link_);
-      case CMARK_NODE_STRONG: return add_parent({Kind::Strong}, source, in_link_);
+      case CMARK_NODE_EMPH: return add_parent({Kind::Emphasis}, source, links_emails_);
+      case CMARK_NODE_STRONG: return add_parent({Kind::Strong}, source, links_emails_);
       case CMARK_NODE_LINK:
-      case CMARK_NODE_IMAGE: return add_parent(link_node(source), source, true);
-      default: return add_parent({Kind::Strikethrough}, source, in_link_);
+      case CMARK_NODE_IMAGE: return add_parent(link_node(source), source, false);
+      default: return add_parent({Kind::Strikethrough}, source, links_emails_);
     }
   }
 
@@ -174,8 +174,8 @@ class InlineReader {
     return link;
   }
 
-  bool add_parent(Node node, const cmark_node* source, bool in_link) {
-    InlineReader inner(stack_, depth_ + open_tags_.size() + 1, in_link);
+  bool add_parent(Node node, const cmark_node* source, bool links_emails) {
+    InlineReader inner(stack_, depth_ + open_tags_.size() + 1, links_emails);
     if (!inner.read(source, node.children)) return false;
     saw_bare_link_ = saw_bare_link_ || inner.saw_bare_link_;
     stack_.push_back(std::move(node));
@@ -185,7 +185,7 @@ class InlineReader {
   std::vector<Node>& stack_;
   std::size_t start_;
   std::size_t depth_;
-  bool in_link_;
+  bool links_emails_;
   bool saw_bare_link_ = false;
   std::vector<OpenTag> open_tags_;
   std::vector<std::size_t> at_signs_;  // the unescaped ones in the last Text
@@ -203,7 +203,7 @@ std::vector<Node> take_from(std::vector<Node>& stack, std::size_t start) {
 std::unexpected<Error> too_deep() { return fail("nested deeper than the limit of {} levels", kMaxDepth); }
 
 Result<> read_inlines(Session& session, std::string_view text, Node& leaf, std::size_t depth) {
-  while (!text.empty() && cmark_isspace(text.back()) != 0) text.remove_suffix(1);
+  while (!text.empty() && is_space(text.back()) && cmark_isspace(text.back()) != 0) text.remove_suffix(1);
   if (depth >= kMaxDepth) return too_deep();
   if (is_plain_text(text)) {
     append_text(leaf.children, text);
@@ -217,7 +217,7 @@ Result<> read_inlines(Session& session, std::string_view text, Node& leaf, std::
   // Only one session runs at a time, so the stack's memory can serve them all.
   static std::vector<Node> stack;
   stack.clear();
-  InlineReader reader(stack, depth, false);
+  InlineReader reader(stack, depth, text.contains('@'));
   if (!reader.read(parsed, leaf.children)) return too_deep();
   if (reader.saw_bare_link()) settle_bare_links(leaf);
   session.arena().release(mark);

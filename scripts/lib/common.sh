@@ -54,3 +54,9 @@ build() {
   configure "$BUILD"
   CCACHE_BASEDIR=$ROOT ninja -C "$BUILD" -j "${JOBS:-$(nproc)}" "$@" >&2
 }
+
+# build_sanitized [TARGET...]: builds with Clang, ASan and UBSan, in a folder of its own.
+build_sanitized() {
+  configure "$BUILD-fuzz" -DCMAKE_CXX_COMPILER=clang++-19 -DMARKPROOF_FUZZ=ON
+  BUILD=$BUILD-fuzz build "$@"
+}

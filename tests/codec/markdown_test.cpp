@@ -1,0 +1,132 @@
+#include "codec/markdown/markdown.hpp"
+
+#include <gmock/gmock.h>
+
+#include "support/markdown_oracle.hpp"
+
+namespace markproof {
+namespace {
+
+using testing::HasSubstr;
+
+// The tree in brief, as in `paragraph("a" emphasis("b"))`.
+std::string sketch(const Node& node) {
+  if (node.kind == Kind::Text) return json_quote(node.text);
+  std::string out(node.kind == Kind::Document ? "" : info(node.kind).name);
+  if (!node.text.empty()) out += ":" + json_quote(node.text);
+  for (const auto& [name, value] : node.attributes) out += fmt::format("[{}={}]", name, value);
+  std::string children;
+  for (const Node& child : node.children) children += (children.empty() ? "" : " ") + sketch(child);
+  if (node.kind == Kind::Document) return children;
+  return children.empty() ? out : out + "(" + children + ")";
+}
+
+struct Example {
+  const char* source;
+  const char* expected;
+};
+
+std::string repeated(std::string_view text, int times) {
+  std::string out;
+  while (times-- > 0) out += text;
+  return out;
+}
+
+TEST(Markdown, ReadsTheDialect) {
+  for (const auto& [source, tree] : std::initializer_list<Example>{
+           {"---\na: b\n---\nc", R"(frontMatter:"a: b" paragraph("c"))"},
+           {"+++\na = 1\n+++", R"(frontMatter:"a = 1"[format=toml])"},
+           {"---\n# a\n---", R"(thematicBreak heading[level=1]("a") thematicBreak)"},
+           {"\xEF\xBB\xBF# a\r\n", R"(heading[level=1]("a"))"},
+           {"$a$ $$b$$ $5 or $6", R"(paragraph(math:"a" " " math:"b"[display=true] " $5 or $6"))"},
+           {"a\n$$\n- b\n$$\nc", R"(paragraph("a") mathBlock:"- b" paragraph("c"))"},
+           {":+1: 10:30:45", R"(paragraph(emoji:"+1" " 10:30:45"))"},
+           {"<u>*a*</u><br/>~~b~~<x>", R"(paragraph(span:"u"(emphasis("a")) break strikethrough("b") html:"<x>"))"},
+           {"<callout>\n**a**\n</callout>", R"(element:"callout"(paragraph(strong("a"))))"},
+           {"<callout>\n```\n</callout>\n```\n</callout>", R"(element:"callout"(codeBlock:"</callout>"))"},
+           {"<div id=\"d\">\n\n- a\n\n</div>", R"(element:"div"[id=d](list(item(paragraph("a")))))"},
+           {"<div>*a*</div>", R"(element:"div"(htmlBlock:"*a*"))"},
+           {"<div>\n\na", R"(htmlBlock:"<div>" paragraph("a"))"},
+           {":::a {k=\"v\"}\n::::b\nc\n::::\n:::", R"(container:"a"[k=v](container:"b"(paragraph("c"))))"},
+           {"a\n:::", R"(paragraph("a\n:::"))"},
+           {"{{confluence:status title=\"a \\\"b\"}}", R"(paragraph(macro:"confluence:status"[title=a "b]))"},
+           {"www.a.b, a@b.cd", R"(paragraph(link[url=http://www.a.b][bare=true]("www.a.b") ", " )"
+                               R"(link[url=mailto:a@b.cd][bare=true]("a@b.cd")))"},
+           {"a\\@b.cd", R"(paragraph("a@b.cd"))"},
+           {"[^1] [^2]\n\n[^1]: a",
+            R"(paragraph(footnoteReference[label=1] " [^2]") footnoteDefinition[label=1](paragraph("a")))"},
+           {"[A]\n\n[a]: b 't'", R"(paragraph(linkReference[label=A]("A")) definition[label=a][url=b][title=t])"},
+       }) {
+    EXPECT_EQ(sketch(markdown::read(source).value()), tree) << source;
+    EXPECT_EQ(oracle::holds_for_source(source, 1), "") << source;
+  }
+}
+
+TEST(Markdown, KeepsWhatCmarkDropsOrMisreads) {
+  for (const auto& [source, tree] : std::initializer_list<Example>{
+           {"[a]: b\n[a]: c", "definition[label=a][url=b] definition[label=a][url=c]"},
+           {"[^n]: a\n\nb", R"(footnoteDefinition[label=n](paragraph("a")) paragraph("b"))"},
+           {"| a |\n| -: |\n| b | c |", R"(table(row(cell[align=right]("a")) row(cell("b") cell("c"))))"},
+           {"[&#94;a] [\\^a] [^a\nb]", R"(paragraph("[^a] [^a] [^a\nb]"))"},
+           {"- [ ] a [x]", R"(list(item[checked=false](paragraph("a [x]"))))"},
+           {"> - [x] a", R"(quote(list(item[checked=true](paragraph("a")))))"},
+           {"- a\n  10 [x] b", R"(list(item(paragraph("a\n10 [x] b"))))"},
+       }) {
+    EXPECT_EQ(sketch(markdown::read(source).value()), tree) << source;
+    EXPECT_EQ(oracle::holds_for_source(source, 1), "") << source;
+  }
+}
+
+TEST(Markdown, WritesOneReadableSpelling) {
+  for (const auto& [source, written] : std::initializer_list<Example>{
+           {"a\n=\n\n+ _b_ __c__\n+ ___d___", "# a\n\n- *b* **c**\n- ***d***\n"},
+           {"snake_case, a < b & c, C:\\dir, $5, ~5", "snake_case, a < b & c, C:\\dir, $5, ~5\n"},
+           {"1\\. \\*a\\* \\<b> &amp;lt;", "1\\. \\*a\\* \\<b> \\&lt;\n"},
+           {"    ```", "````\n```\n````\n"},
+           {"- a\n* b", "- a\n\n* b\n"},
+           {"**a&#32;**", "<strong>a </strong>\n"},
+           {"See https://a.b/c_d. Or **https://a.b**", "See https://a.b/c_d. Or **<https://a.b>**\n"},
+           {"a  \nb<br>", "a\\\nb<br/>\n"},
+           {"a|b\n:-|-\n`\\|`", "| a | b |\n| :-- | --- |\n| `\\|` |\n"},
+       }) {
+    EXPECT_EQ(markdown::write(markdown::read(source).value()), written) << source;
+  }
+}
+
+TEST(Markdown, PreservingModeChangesOnlyWhatChanged) {
+  const auto edited = [](std::string_view source) {
+    Node document = markdown::read(source, Mode::Preserving).value();
+    for_each_node(document, [](Node& node) { node.text = replace_all(node.text, "old", "new*"); });
+    return markdown::write(document, Mode::Preserving);
+  };
+  for (const char* source : {"Title\r\n===\r\n\r\n\r\n+  _a_ &copy;\r\n+  __b__ old _c_\r\n+  d  \r\n   e",
+                             "a   | b\n----|---\n_c_ | old\n\n    code\n", "> 1) _a_\n> 1) old\nlazy\n"}) {
+    EXPECT_EQ(edited(source), replace_all(source, "old", "new\\*"));
+  }
+}
+
+TEST(Markdown, PreservingModeKeepsListsApartWhenTheBlockBetweenThemGoes) {
+  Node document = markdown::read("_a_\n\n- a\n\nb\n\n- c\n", Mode::Preserving).value();
+  document.children.erase(document.children.begin() + 2);
+  EXPECT_EQ(markdown::write(document, Mode::Preserving), "_a_\n\n- a\n\n* c\n");
+}
+
+TEST(Markdown, RefusalsNameTheCauseAndThePlace) {
+  EXPECT_THAT(markdown::read("a\nb\xFF").error().message, HasSubstr("line 2, column 2: invalid UTF-8"));
+  for (const std::string& deep : {repeated(">", 100000), repeated("[^1]:", 50000), repeated(":::a\n", 500),
+                                  repeated("*a ", 500) + repeated("a* ", 500)}) {
+    EXPECT_THAT(markdown::read("a\n\n" + deep).error().message, HasSubstr("deeper than the limit of 400"));
+  }
+  for (const char* slow : {"![[]()", "_www.", "a<![CDATA[", "a<?"}) {
+    EXPECT_THAT(markdown::read(repeated(slow, 50000)).error().message,
+                HasSubstr("line 1: this paragraph is past the limit"));
+  }
+}
+
+TEST(Markdown, TheDeepestDocumentPassesEveryRule) {
+  EXPECT_EQ(oracle::holds_for_source(repeated(">", kMaxDepth - 2) + "a", 100), "");
+  EXPECT_TRUE(markdown::read(repeated(">", kMaxDepth - 2) + "a"));
+}
+
+}  // namespace
+}  // namespace markproof
