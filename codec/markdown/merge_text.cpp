@@ -1,10 +1,9 @@
 #include "codec/markdown/merge_text.hpp"
 
 #include <algorithm>
-#include <dtl/dtl.hpp>
-#include <span>
 #include <vector>
 
+#include "codec/support/align.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof::markdown {
@@ -12,10 +11,6 @@ namespace markproof::markdown {
 namespace {
 
 using Tokens = std::vector<std::string_view>;
-
-constexpr std::size_t kUnmatched = std::string_view::npos;
-// The diff is quadratic at worst. Past this many tokens between the common ends, all of them count as changed.
-constexpr std::size_t kMaxDiffTokens = 4000;
 
 bool is_word_char(char c) { return is_alnum(c) || (c & 0x80) != 0; }
 
@@ -28,28 +23,6 @@ Tokens split(std::string_view text, bool lines) {
     text.remove_prefix(length);
   }
   return tokens;
-}
-
-// For each token of `from`, the index of its match in `to`.
-std::vector<std::size_t> align(const Tokens& from, const Tokens& to) {
-  std::vector<std::size_t> matches(from.size(), kUnmatched);
-  std::size_t start = 0;
-  std::size_t from_end = from.size();
-  std::size_t to_end = to.size();
-  for (; start < from_end && start < to_end && from[start] == to[start]; ++start) matches[start] = start;
-  while (start < from_end && start < to_end && from[from_end - 1] == to[to_end - 1]) matches[--from_end] = --to_end;
-  if (std::max(from_end, to_end) - start > kMaxDiffTokens) return matches;
-  dtl::Diff<std::string_view> diff(Tokens(from.data() + start, from.data() + from_end),
-                                   Tokens(to.data() + start, to.data() + to_end));
-  diff.compose();
-  std::size_t at = start;
-  std::size_t other = start;
-  for (const auto& [token, step] : diff.getSes().getSequence()) {
-    if (step.type == dtl::SES_COMMON) matches[at] = other;
-    if (step.type != dtl::SES_ADD) ++at;
-    if (step.type != dtl::SES_DELETE) ++other;
-  }
-  return matches;
 }
 
 // Tokens are views of one text, so a run of them is too.
@@ -70,8 +43,8 @@ std::vector<std::size_t> align_by_words(const Tokens& from, const Tokens& to) {
     }
     return keys;
   };
-  if (from.size() != to.size()) return align(words_of(from), words_of(to));
-  return align(from, from);
+  if (from.size() != to.size()) return align_sequences(words_of(from), words_of(to));
+  return align_sequences(from, from);
 }
 
 // Both sides changed one stretch. If the words that the edit replaced are still there, only they need to go.
@@ -96,8 +69,8 @@ void merge_into(std::string& out, std::string_view base_text, std::string_view s
   const Tokens base = split(base_text, lines);
   const Tokens spelled = split(spelled_text, lines);
   const Tokens edited = split(edited_text, lines);
-  const auto in_spelled = lines ? align_by_words(base, spelled) : align(base, spelled);
-  const auto in_edited = align(base, edited);
+  const auto in_spelled = lines ? align_by_words(base, spelled) : align_sequences(base, spelled);
+  const auto in_edited = align_sequences(base, edited);
   std::size_t base_done = 0;
   std::size_t spelled_done = 0;
   std::size_t edited_done = 0;
