@@ -3,6 +3,9 @@ set(MARKPROOF_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these two inside std::string and std::optional on correct code.
   list(APPEND MARKPROOF_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
+else()
+  # Clang reports libstdc++'s own use of get_temporary_buffer in std::stable_sort.
+  list(APPEND MARKPROOF_WARNINGS -Wno-deprecated-declarations)
 endif()
 
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
