@@ -140,7 +140,7 @@ function patiently(transfer) {
 /** @param {string} text */
 function send(text) {
   const bytes = Buffer.from(text);
-  for (let sent = 0; sent < bytes.length; ) sent += patiently(() => writeSync(Number(outputFd), bytes, sent));
+  for (let sent = 0; sent < bytes.length;) sent += patiently(() => writeSync(Number(outputFd), bytes, sent));
 }
 
 /** @returns {Generator<Request>} */
@@ -148,7 +148,7 @@ function* requests() {
   const buffer = Buffer.allocUnsafe(1 << 18);
   const decoder = new StringDecoder();
   let unfinished = "";
-  for (let count; (count = patiently(() => readSync(Number(inputFd), buffer))) > 0; ) {
+  for (let count; (count = patiently(() => readSync(Number(inputFd), buffer))) > 0;) {
     const lines = decoder.write(buffer.subarray(0, count)).split("\n");
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? "";

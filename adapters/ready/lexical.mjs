@@ -5,7 +5,14 @@ import { $createLinkNode, LinkNode } from "@lexical/link";
 import { $createListItemNode, $createListNode, ListItemNode, ListNode } from "@lexical/list";
 import { $convertFromMarkdownString, $convertToMarkdownString, CHECK_LIST, TRANSFORMERS } from "@lexical/markdown";
 import { $createHeadingNode, $createQuoteNode, HeadingNode, QuoteNode } from "@lexical/rich-text";
-import { $createLineBreakNode, $createParagraphNode, $createTextNode, $getRoot, $isElementNode, $isTextNode } from "lexical";
+import {
+  $createLineBreakNode,
+  $createParagraphNode,
+  $createTextNode,
+  $getRoot,
+  $isElementNode,
+  $isTextNode,
+} from "lexical";
 import { convert, refuse } from "./support.mjs";
 
 // CHECK_LIST goes first, or the bullet transformer would take its items.
@@ -71,7 +78,8 @@ const builders = {
     $createListItemNode(checked ? checked === "true" : undefined).append(...$inlinesOf(children)),
   codeBlock: ({ text, attributes }) => $createCodeNode(attributes.info).append($createTextNode(text)),
   // Lexical's line break is written as a bare newline, so it stands for the soft break.
-  text: ({ text }) => text.split(/(\n)/).map((part) => (part === "\n" ? $createLineBreakNode() : $createTextNode(part))),
+  text: ({ text }) =>
+    text.split(/(\n)/).map((part) => (part === "\n" ? $createLineBreakNode() : $createTextNode(part))),
   emphasis: (_node, children) => $formatted("italic", children),
   strong: (_node, children) => $formatted("bold", children),
   strikethrough: (_node, children) => $formatted("strikethrough", children),

@@ -10,7 +10,11 @@ const streaming = MarkdownIt({ html: true, stream: true });
  * @returns {unknown[]}
  */
 function withoutLines(tokens) {
-  return tokens.map((token) => ({ ...token, map: undefined, children: token.children && withoutLines(token.children) }));
+  return tokens.map((token) => ({
+    ...token,
+    map: undefined,
+    children: token.children && withoutLines(token.children),
+  }));
 }
 
 /** @param {string} source */
@@ -21,6 +25,7 @@ export function parse(source) {
 export function openStream() {
   // markproof has one stream open at a time, and a reset is far cheaper than a new parser.
   streaming.stream.reset();
+  /** @type {Record<string, unknown>} */
   const env = {};
   let source = "";
   return { push: (/** @type {string} */ chunk) => withoutLines(streaming.stream.parse((source += chunk), env)) };

@@ -18,7 +18,8 @@ export function serialize(document) {
 const make = (type, attrs, children) => schema.nodes[type].createAndFill(attrs, children) ?? refuse(`such ${type}`);
 
 /** @type {(type: string, inlines: EditorNode[], attrs?: Record<string, unknown>) => EditorNode[]} */
-const marked = (type, inlines, attrs) => inlines.map((node) => node.mark(schema.mark(type, attrs).addToSet(node.marks)));
+const marked = (type, inlines, attrs) =>
+  inlines.map((node) => node.mark(schema.mark(type, attrs).addToSet(node.marks)));
 
 /** @type {(text: string) => EditorNode[]} */
 const textNodes = (text) => (text ? [schema.text(text)] : []);
