@@ -3,11 +3,10 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <dtl/dtl.hpp>
 #include <ranges>
-#include <utility>
 #include <vector>
 
+#include "codec/support/align.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof::html {
@@ -45,8 +44,6 @@ section { border: 1px solid var(--line); border-radius: 6px; padding: 1rem; marg
 )";
 
 constexpr std::size_t kContextLines = 8;
-// The diff is quadratic in the lines that differ.
-constexpr std::size_t kMaxDiffLines = 3000;
 
 using Lines = std::vector<std::string_view>;
 
@@ -56,56 +53,33 @@ Lines lines_of(std::string_view whole) {
   return lines;
 }
 
-std::string diff_cell(std::string_view style, const Lines& lines, std::size_t index) {
+using LineRun = std::span<const std::string_view>;
+
+std::string diff_cell(std::string_view style, LineRun lines, std::size_t index) {
   if (index >= lines.size()) return "<td></td>";
-  return fmt::format("<td{}>{}</td>", style.empty() ? "" : fmt::format(" class=\"{}\"", style), text(lines[index]));
+  return fmt::format("<td{}>{}</td>", style, text(lines[index]));
 }
 
-// Gathers runs of equal and of differing lines, and writes each as rows when it ends.
-class DiffRows {
- public:
-  void add(std::string_view line, dtl::edit_t edit) {
-    if (edit == dtl::SES_COMMON) {
-      end_change();
-      same_.push_back(line);
-    } else {
-      end_same();
-      (edit == dtl::SES_DELETE ? gone_ : come_).push_back(line);
+std::string changed_rows(LineRun gone, LineRun come) {
+  std::string rows;
+  for (std::size_t row = 0; row < std::max(gone.size(), come.size()); ++row) {
+    rows += "<tr>" + diff_cell(" class=\"gone\"", gone, row) + diff_cell(" class=\"come\"", come, row) + "</tr>\n";
+  }
+  return rows;
+}
+
+std::string equal_rows(LineRun same) {
+  std::string rows;
+  for (std::size_t row = 0; row < same.size(); ++row) {
+    if (row == kContextLines && same.size() > 3 * kContextLines) {
+      const std::size_t folded = same.size() - 2 * kContextLines;
+      rows += fmt::format("<tr><td colspan=\"2\" class=\"dim\">({} equal lines)</td></tr>\n", folded);
+      row += folded;
     }
+    rows += fmt::format("<tr>{0}{0}</tr>\n", diff_cell("", same, row));
   }
-
-  std::string finish() {
-    end_change();
-    end_same();
-    return std::move(rows_);
-  }
-
- private:
-  void end_change() {
-    for (std::size_t row = 0; row < std::max(gone_.size(), come_.size()); ++row) {
-      rows_ += "<tr>" + diff_cell("gone", gone_, row) + diff_cell("come", come_, row) + "</tr>\n";
-    }
-    gone_.clear();
-    come_.clear();
-  }
-
-  void end_same() {
-    for (std::size_t row = 0; row < same_.size(); ++row) {
-      if (row == kContextLines && same_.size() > 3 * kContextLines) {
-        const std::size_t folded = same_.size() - 2 * kContextLines;
-        rows_ += fmt::format("<tr><td colspan=\"2\" class=\"dim\">({} equal lines)</td></tr>\n", folded);
-        row += folded;
-      }
-      rows_ += "<tr>" + diff_cell("", same_, row) + diff_cell("", same_, row) + "</tr>\n";
-    }
-    same_.clear();
-  }
-
-  Lines same_;
-  Lines gone_;
-  Lines come_;
-  std::string rows_;
-};
+  return rows;
+}
 
 bool is_invisible(utf8proc_int32_t code_point) {
   const auto category = utf8proc_category(code_point);
@@ -163,18 +137,18 @@ std::string side_by_side(std::string_view left_title, std::string_view left, std
                          std::string_view right) {
   const Lines before = lines_of(left);
   const Lines after = lines_of(right);
-  const auto [first_before, first_after] = std::ranges::mismatch(before, after);
-  const auto from_first = [](Lines::const_iterator first, const Lines& all) {
-    return Lines(first, first + std::min<std::ptrdiff_t>(all.end() - first, kMaxDiffLines));
-  };
-  DiffRows rows;
-  for (auto line = before.begin(); line != first_before; ++line) rows.add(*line, dtl::SES_COMMON);
-  dtl::Diff<std::string_view, Lines> diff(from_first(first_before, before), from_first(first_after, after));
-  diff.compose();
-  for (const auto& [line, about] : diff.getSes().getSequence()) rows.add(line, about.type);
-  const bool cut = std::cmp_greater(std::max(before.end() - first_before, after.end() - first_after), kMaxDiffLines);
-  return fmt::format("<table class=\"diff\"><tr><th>{}</th><th>{}</th></tr>\n{}</table>\n{}", text(left_title),
-                     text(right_title), rows.finish(), cut ? "<p class=\"dim\">The rest is not shown.</p>\n" : "");
+  const std::vector<std::size_t> matches = align_sequences(before, after);
+  std::string rows;
+  for (std::size_t from = 0, to = 0; from < before.size() || to < after.size();) {
+    std::size_t next = from;
+    while (next < before.size() && matches[next] == kUnmatched) ++next;
+    const std::size_t next_to = next < before.size() ? matches[next] : after.size();
+    rows += changed_rows(LineRun(before).subspan(from, next - from), LineRun(after).subspan(to, next_to - to));
+    for (from = next, to = next_to; from < before.size() && matches[from] == to; ++from) ++to;
+    rows += equal_rows(LineRun(before).subspan(next, from - next));
+  }
+  return fmt::format("<table class=\"diff\"><tr><th>{}</th><th>{}</th></tr>\n{}</table>\n", text(left_title),
+                     text(right_title), rows);
 }
 
 }  // namespace markproof::html
