@@ -1,0 +1,246 @@
+#include "codec/stock/reference.hpp"
+
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm/node.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "codec/document/node.hpp"
+#include "codec/markdown/arena.hpp"
+#include "codec/stock/stock_parser.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::stock {
+
+namespace {
+
+enum Mark : std::uint8_t { kEmphasis, kStrong, kStruck, kCode, kNoMark };
+constexpr std::array<std::string_view, kNoMark> kMarkTags{"em", "strong", "del", "code"};
+using Marks = std::array<int, kNoMark>;
+
+markdown::Arena reference_arena;
+cmark_mem reference_memory{
+    [](std::size_t count, std::size_t size) {
+      return std::memset(reference_arena.allocate(count * size), 0, count * size);
+    },
+    [](void* old, std::size_t size) { return reference_arena.resize(old, size); },
+    [](void*) {},
+};
+
+std::string_view view_of(const cmark_chunk& chunk) {
+  return {reinterpret_cast<const char*>(chunk.data), static_cast<std::size_t>(chunk.len)};
+}
+
+bool is_break_tag(std::string_view tag) {
+  if (ascii_lower(tag.substr(0, 3)) != "<br") return false;
+  const std::string_view rest = trim(tag.substr(3));
+  return rest == ">" || rest == "/>";
+}
+
+// The mark that a tag with no attributes opens or closes.
+Mark mark_of_tag(std::string_view tag) {
+  tag.remove_prefix(tag.starts_with("</") ? 2 : 1);
+  tag.remove_suffix(1);
+  return static_cast<Mark>(std::ranges::find(kMarkTags, tag) - kMarkTags.begin());
+}
+
+class Renderer {
+ public:
+  // False if the tree nests too deep.
+  bool render(cmark_node* root) {
+    out_.reserve(128);
+    children(root);
+    return !too_deep_;
+  }
+  std::string take() && { return std::move(out_); }
+
+ private:
+  void children(cmark_node* parent) {
+    too_deep_ = too_deep_ || depth_ > kMaxDepth;
+    if (too_deep_) return;
+    ++depth_;
+    Marks opened{};  // by tags among these children
+    for (cmark_node* child = parent->first_child; child != nullptr; child = child->next) {
+      if (child->type == CMARK_NODE_HTML_INLINE) {
+        inline_html(child, opened);
+      } else if (CMARK_NODE_BLOCK_P(child)) {
+        block(child);
+      } else {
+        inline_node(child);
+      }
+    }
+    // A tag that is never closed goes on into the following blocks, which no Markdown spelling does.
+    for (std::size_t mark = 0; mark < opened.size(); ++mark) {
+      for (; opened[mark] > 0; --opened[mark], --marks_[mark]) atom("<unclosed>");
+    }
+    --depth_;
+  }
+
+  void block(cmark_node* node) {
+    switch (node->type) {
+      case CMARK_NODE_PARAGRAPH: return is_tight(node) ? loose_text(node) : element("p", "", node);
+      case CMARK_NODE_HEADING: return element(fmt::format("h{}", node->as.heading.level), "", node);
+      case CMARK_NODE_BLOCK_QUOTE: return element("blockquote", "", node);
+      case CMARK_NODE_THEMATIC_BREAK: return edge("<hr>");
+      case CMARK_NODE_LIST:
+        if (node->as.list.list_type == CMARK_BULLET_LIST) return element("ul", "", node);
+        return element("ol", fmt::format(R"( start="{}")", node->as.list.start), node);
+      case CMARK_NODE_ITEM:
+        return element("li", node->extension == nullptr ? "" : node->as.list.checked ? " done" : " to-do", node);
+      case CMARK_NODE_CODE_BLOCK:
+        edge("<pre" + attribute("info", view_of(node->as.code.info)) + ">");
+        out_ += escape_markup(view_of(node->as.code.literal));
+        return edge("</pre>");
+      case CMARK_NODE_HTML_BLOCK: return html_block(trim(view_of(node->as.literal)));
+      case CMARK_NODE_FOOTNOTE_DEFINITION: return element("footnote", "", node);
+      default: return table_part(node);
+    }
+  }
+
+  void table_part(cmark_node* node) {
+    const std::string_view type = type_name(node);
+    if (type != "table") return element(type == "table_cell" ? "td" : "tr", "", node);
+    const std::uint8_t* first = cmark_gfm_extensions_get_table_alignments(node);
+    const std::string alignments(first, first + cmark_gfm_extensions_get_table_columns(node));
+    element("table", attribute("align", replace_all(alignments, {"\0", 1}, "-")), node);
+  }
+
+  static bool is_tight(const cmark_node* paragraph) {
+    const cmark_node* list = paragraph->parent->parent;
+    return list != nullptr && list->type == CMARK_NODE_LIST && list->as.list.tight;
+  }
+
+  void loose_text(cmark_node* paragraph) {
+    children(paragraph);
+    edge("");
+  }
+
+  void html_block(std::string_view html) {
+    edge(is_break_tag(html) ? "<br>" : html);
+    out_ += '\n';
+  }
+
+  void inline_node(cmark_node* node) {
+    switch (node->type) {
+      case CMARK_NODE_TEXT: return text(view_of(node->as.literal));
+      case CMARK_NODE_SOFTBREAK: return text(" ");
+      case CMARK_NODE_LINEBREAK: return edge("<br>");
+      case CMARK_NODE_EMPH: return marked(kEmphasis, node);
+      case CMARK_NODE_STRONG: return marked(kStrong, node);
+      case CMARK_NODE_CODE: return marked(kCode, node);
+      case CMARK_NODE_LINK: return link("a", node);
+      case CMARK_NODE_IMAGE: return link("img", node);
+      case CMARK_NODE_FOOTNOTE_REFERENCE: return atom(fmt::format("<note {}>", view_of(node->as.literal)));
+      default: return marked(kStruck, node);
+    }
+  }
+
+  void inline_html(const cmark_node* node, Marks& opened) {
+    const std::string_view tag = view_of(node->as.literal);
+    if (is_break_tag(tag)) return edge("<br>");
+    const Mark mark = mark_of_tag(tag);
+    const int change = tag.starts_with("</") ? -1 : 1;
+    if (mark == kNoMark || opened[mark] + change < 0) return atom(tag);
+    opened[mark] += change;
+    marks_[mark] += change;
+  }
+
+  void marked(Mark mark, cmark_node* node) {
+    ++marks_[mark];
+    mark == kCode ? text(view_of(node->as.literal)) : children(node);
+    --marks_[mark];
+  }
+
+  // Its tags stand outside all marks, so a link in bold is a link to bold text.
+  void link(std::string_view tag, cmark_node* node) {
+    const Marks around = marks_;
+    const std::string open = fmt::format("<{}{}{}>", tag, attribute("href", view_of(node->as.link.url)),
+                                         attribute("title", view_of(node->as.link.title)));
+    marks_ = {};
+    atom(open);
+    marks_ = around;
+    children(node);
+    show({});
+    out_.append("</").append(tag) += '>';
+  }
+
+  static std::string attribute(std::string_view name, std::string_view value) {
+    return value.empty() ? "" : fmt::format(R"( {}="{}")", name, escape_markup(value));
+  }
+
+  void element(std::string_view tag, std::string_view attributes, cmark_node* node) {
+    edge("<");
+    out_.append(tag).append(attributes) += '>';
+    children(node);
+    edge("</");
+    out_.append(tag) += '>';
+  }
+
+  void text(std::string_view characters) {
+    for (const char c : characters) {
+      if (marks_[kCode] == 0 && (c == ' ' || c == '\n' || c == '\t' || c == '\r')) {
+        space_ = !at_edge_;
+      } else {
+        atom(c == '<' ? "&lt;" : c == '>' ? "&gt;" : c == '&' ? "&amp;" : std::string_view(&c, 1));
+      }
+    }
+  }
+
+  // Something visible, which takes the marks in force and ends any whitespace before it.
+  void atom(std::string_view html) {
+    if (shown_ != marks_) show({});
+    if (space_) out_ += ' ';
+    show(marks_);
+    out_ += html;
+    space_ = at_edge_ = false;
+  }
+
+  // The edge of a line, next to which whitespace is dropped.
+  void edge(std::string_view html) {
+    show({});
+    out_ += html;
+    space_ = false;
+    at_edge_ = true;
+  }
+
+  void show(const Marks& marks) {
+    if (shown_ == marks) return;
+    for (std::size_t mark = kNoMark; mark-- > 0;) {
+      for (int n = 0; n < shown_[mark]; ++n) out_.append("</").append(kMarkTags[mark]) += '>';
+    }
+    for (std::size_t mark = 0; mark < kNoMark; ++mark) {
+      for (int n = 0; n < marks[mark]; ++n) out_.append("<").append(kMarkTags[mark]) += '>';
+    }
+    shown_ = marks;
+  }
+
+  std::string out_;
+  Marks marks_{};  // in force
+  Marks shown_{};  // open in the output
+  bool space_ = false;
+  bool at_edge_ = true;
+  std::size_t depth_ = 0;
+  bool too_deep_ = false;
+};
+
+}  // namespace
+
+std::optional<std::string> render_meaning(std::string_view source) {
+  if (is_unsafe(source)) return std::nullopt;
+  Renderer renderer;
+  const bool rendered = renderer.render(parse(source, &reference_memory));
+  reference_arena.release({});
+  if (!rendered) return std::nullopt;
+  return std::move(renderer).take();
+}
+
+bool is_rendered_tag(std::string_view name) {
+  constexpr std::array<std::string_view, 22> kTags{"p",  "h1",  "h2",    "h3", "h4", "h5", "h6", "blockquote",
+                                                   "hr", "ul",  "ol",    "li", "pre", "footnote", "note", "br",
+                                                   "a",  "img", "table", "tr", "td", "unclosed"};
+  return std::ranges::count(kTags, name) + std::ranges::count(kMarkTags, name) > 0;
+}
+
+}  // namespace markproof::stock

@@ -1,0 +1,32 @@
+// Comparing the JSON documents of any codec, whatever their shape.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "jobs/job.hpp"
+
+namespace markproof {
+
+struct Difference {
+  std::string path;       // of the first value that differs: `children[0].text`
+  std::string key;        // the last key in that path
+  std::string expected;   // that value, shortened
+  std::string actual;     // likewise
+  std::string signature;  // the kind of difference, with no position and no text of the source
+};
+
+bool equal_as_declared(std::string_view expected, std::string_view actual, const Equality& equality);
+
+// The first difference that the declared equality leaves.
+Difference find_difference(std::string_view expected, std::string_view actual, const Equality& equality);
+
+// The start of a long text, cut between characters, with an ellipsis.
+std::string shortened(std::string_view text, std::size_t limit);
+// The same, as a JSON string.
+std::string excerpt(std::string_view text);
+
+// Whether a node type is a plain name, and so fit for signatures and counts.
+bool is_type_name(std::string_view name);
+
+}  // namespace markproof
