@@ -20,11 +20,12 @@ inline constexpr int kJobVersion = 1;
 
 // A job carries its input files to every worker, so their total size is limited.
 inline constexpr std::size_t kMaxJobInputBytes = std::size_t{64} << 20;
+Result<> check_job_input_bytes(std::size_t bytes);
 
 struct Bound {
   std::uint32_t inline_tokens = 2;  // classic: tokens in a slot
   std::uint32_t blocks = 2;         // classic: forms in a sequence
-  std::uint32_t size = 4;           // wide and documents: the budget of one case
+  std::uint32_t size = 7;           // wide and documents: the budget of one case
   bool operator==(const Bound&) const = default;
 };
 
@@ -42,7 +43,7 @@ struct StreamSettings {
   std::string lead_in;                      // text that every stream has already been fed
   bool all_chunkings = false;               // for files of any size
   std::uint64_t all_chunkings_bytes = 256;  // files up to this size get every chunking anyway
-  std::uint64_t reparse_slack_bytes = 64;   // what markdown-stream-reparse allows beyond the unfinished text
+  std::uint64_t reparse_slack_bytes = 0;    // what markdown-stream-reparse allows beyond the unfinished text
   bool operator==(const StreamSettings&) const = default;
 };
 

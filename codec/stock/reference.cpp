@@ -237,9 +237,9 @@ std::optional<std::string> render_meaning(std::string_view source) {
 }
 
 bool is_rendered_tag(std::string_view name) {
-  constexpr std::array<std::string_view, 22> kTags{"p",  "h1",  "h2",    "h3", "h4", "h5", "h6", "blockquote",
+  constexpr std::array<std::string_view, 22> kTags{"p",  "h1",  "h2",    "h3", "h4",  "h5",       "h6",   "blockquote",
                                                    "hr", "ul",  "ol",    "li", "pre", "footnote", "note", "br",
-                                                   "a",  "img", "table", "tr", "td", "unclosed"};
+                                                   "a",  "img", "table", "tr", "td",  "unclosed"};
   return std::ranges::count(kTags, name) + std::ranges::count(kMarkTags, name) > 0;
 }
 

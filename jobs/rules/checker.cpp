@@ -161,8 +161,9 @@ std::string identity_of(Trial trial, std::string_view source) {
 }
 
 Finding finding_of(const Failure& failure, std::uint64_t index, std::string identity, std::string_view source) {
-  return {index,         std::string(name_of(failure.rule)), std::move(identity), std::string(source), failure.signature,
-          failure.detail};
+  return {
+      index,         std::string(name_of(failure.rule)), std::move(identity), std::string(source), failure.signature,
+      failure.detail};
 }
 
 }  // namespace markproof

@@ -154,8 +154,8 @@ class Descent {
   }
 
   bool step_into_array() {
-    const auto [left, right] = std::ranges::mismatch(expected_->get_ref<const Json::array_t&>(),
-                                                     actual_->get_ref<const Json::array_t&>());
+    const auto [left, right] =
+        std::ranges::mismatch(expected_->get_ref<const Json::array_t&>(), actual_->get_ref<const Json::array_t&>());
     const auto at = static_cast<std::size_t>(left - expected_->get_ref<const Json::array_t&>().begin());
     if (at == expected_->size() && at == actual_->size()) return false;
     path_ += fmt::format("[{}]", at);

@@ -198,7 +198,8 @@ Result<> Streamer::compare(Rule rule, const Step& step, const Outcome<T>& fresh,
       report(step, faulted(rule, call_of(rule), shown.error(), describe(step)), verdict);
     }
   } else if (!fresh) {
-    if (is_refusal(fresh.error())) report(step, faulted(rule, "only the fresh parse", fresh.error(), describe(step)), verdict);
+    if (is_refusal(fresh.error()))
+      report(step, faulted(rule, "only the fresh parse", fresh.error(), describe(step)), verdict);
   } else if (rules_[bit(rule)] && !judge_.agree(rule, document_of(*fresh), document_of(*shown), verdict) &&
              verdict.wants(rule, step.cuts())) {
     Failure failure = judge_.mismatch(rule, describe(step), document_of(*fresh), document_of(*shown));

@@ -1,0 +1,14 @@
+// What a pass does not prove, in words.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "jobs/finding.hpp"
+
+namespace markproof {
+
+// One sentence for each count of a run's tally that weakens its verdict, for the summary.
+std::vector<std::string> run_notes(const Tally& tally);
+
+}  // namespace markproof

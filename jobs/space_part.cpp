@@ -1,0 +1,155 @@
+#include "jobs/space_part.hpp"
+
+#include "codec/support/files.hpp"
+#include "jobs/markdown_part.hpp"
+#include "jobs/space/count.hpp"
+#include "jobs/space/space.hpp"
+
+namespace markproof {
+
+namespace {
+
+// The sources of some indexes, in one buffer that is used again for each batch.
+class SourceBatch {
+ public:
+  // Moves `next` past the indexes that it takes. `offset` is the index of the space's first source.
+  void fill(const Space& space, std::uint64_t offset, std::uint64_t& next, std::uint64_t end, std::size_t limit,
+            std::string_view filter) {
+    text_.clear();
+    ends_.clear();
+    indexes_.clear();
+    for (; next < end && indexes_.size() < limit; ++next) {
+      if (!space.source_at(next - offset, source_)) continue;
+      if (!filter.empty() && !identity_of(space.trial(), source_).contains(filter)) continue;
+      ends_.push_back((text_ += source_).size());
+      indexes_.push_back(next);
+    }
+    sources_.clear();
+    std::size_t begin = 0;
+    for (const std::size_t source_end : ends_) {
+      sources_.emplace_back(text_.data() + begin, source_end - begin);
+      begin = source_end;
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::string_view>& sources() const { return sources_; }
+  [[nodiscard]] std::uint64_t index(std::size_t at) const { return indexes_[at]; }
+
+ private:
+  std::string source_;
+  std::string text_;
+  std::vector<std::size_t> ends_;
+  std::vector<std::uint64_t> indexes_;
+  std::vector<std::string_view> sources_;
+};
+
+class SpacePart final : public MarkdownPart {
+ public:
+  using MarkdownPart::MarkdownPart;
+
+  Result<> add(std::unique_ptr<Space> space) {
+    const std::uint64_t end = add_counts(size(), is_selected(space->trial(), job()) ? space->size() : 0);
+    if (end == kTooMany) return too_many_cases();
+    spaces_.push_back({{size(), end}, std::move(space)});
+    return {};
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return spaces_.empty() ? 0 : spaces_.back().range.end; }
+
+  [[nodiscard]] std::vector<Range> sections() const override {
+    std::vector<Range> all;
+    for (const Placed& placed : spaces_) all.push_back(placed.range);
+    return all;
+  }
+
+  [[nodiscard]] RulePlan rules(const Capabilities& codec) const override {
+    RulePlan plan;
+    for (const auto& [range, space] : spaces_) {
+      if (space->size() > 0) add_to_plan(plan, space->trial(), job(), codec);
+    }
+    return plan;
+  }
+
+  [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
+    const auto& [range, space] = *std::ranges::find_if(spaces_, [&](const Placed& p) { return index < p.range.end; });
+    Case found{.part = std::string(name_of(space->trial()))};
+    if (!space->source_at(index - range.begin, found.source)) return std::nullopt;
+    found.identity = identity_of(space->trial(), found.source);
+    if (!found.identity.contains(job().case_filter)) return std::nullopt;
+    space->describe(index - range.begin, found);
+    return found;
+  }
+
+  Result<RangeResult> check(Range range, Codec& codec) override {
+    Checker& checking = checker(codec);
+    RangeResult result;
+    for (const auto& [own, space] : spaces_) {
+      const std::uint64_t end = std::min(range.end, own.end);
+      std::uint64_t next = std::max(range.begin, own.begin);
+      if (next >= end || !checking.applies(space->trial())) continue;
+      while (next < end) {
+        batch_.fill(*space, own.begin, next, end, checking.batch_size(space->trial()), job().case_filter);
+        add_findings(space->trial(), TRY(checking.check(space->trial(), batch_.sources())), result.findings);
+      }
+    }
+    result.tally = checking.take_tally();
+    return result;
+  }
+
+ private:
+  struct Placed {
+    Range range;
+    std::unique_ptr<Space> space;
+  };
+
+  void add_findings(Trial trial, const std::vector<Verdict>& verdicts, std::vector<Finding>& findings) const {
+    for (std::size_t at = 0; at < verdicts.size(); ++at) {
+      if (verdicts[at].refused) continue;
+      const std::string_view source = batch_.sources()[at];
+      for (const auto& failure : verdicts[at].failures()) {
+        findings.push_back(finding_of(*failure, batch_.index(at), identity_of(trial, source), source));
+      }
+    }
+  }
+
+  std::vector<Placed> spaces_;
+  SourceBatch batch_;
+};
+
+using MakeSpaces = Result<Spaces> (*)(std::span<const Settings> files, const Bound& bound);
+
+Result<std::unique_ptr<Workload>> make_space_part(const Part& part, const Job& job, MakeSpaces make_spaces) {
+  std::vector<Settings> files;
+  for (const InputFile& file : part.files) {
+    files.push_back(TRY(Settings::parse(file.content, file.name)));
+    TRY(files.back().require_version(kJobVersion));
+  }
+  auto workload = std::make_unique<SpacePart>(job);
+  for (auto& space : TRY(make_spaces(files, job.bound))) TRY(workload->add(std::move(space)));
+  return workload;
+}
+
+}  // namespace
+
+Result<std::vector<InputFile>> load_space_part(const Settings& settings, const std::filesystem::path& folder) {
+  TRY(settings.allow_only({"kind", "spaces"}));
+  const auto names = settings.has("spaces") ? TRY(settings.texts("spaces")) : std::vector{TRY(settings.text("kind"))};
+  if (names.empty()) return settings.error("spaces", "spaces must name at least one space");
+  std::vector<InputFile> files;
+  for (const std::string& name : names) {
+    const auto path = find_toml(name, folder, "jobs/spaces");
+    if (!path) return settings.error("spaces", path.error().message);
+    files.push_back({name, TRY(read_text_file(*path, kMaxJobInputBytes))});
+  }
+  return files;
+}
+
+Result<std::unique_ptr<Workload>> make_classic_part(const Settings& /*settings*/, const Part& part, const Job& job) {
+  return make_space_part(part, job, make_classic_spaces);
+}
+
+Result<std::unique_ptr<Workload>> make_grammar_part(const Settings& /*settings*/, const Part& part, const Job& job) {
+  return make_space_part(part, job, make_grammar_spaces);
+}
+
+}  // namespace markproof
