@@ -74,7 +74,8 @@ class FilesPart final : public MarkdownPart {
     LongWalk walk(index);
     while (!walk.done()) {
       for (std::uint64_t number = 0, wave = walk.wave(); wave == walk.wave(); ++number) {
-        TRY(walk.absorb(wave, number, TRY(explore(walk.task(number), codec))));
+        const Explored explored = TRY(explore(walk.task(number), codec));
+        TRY(walk.absorb(wave, number, explored));
       }
     }
     return walk.result();

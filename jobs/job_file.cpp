@@ -26,13 +26,15 @@ constexpr std::array kBoundKeys{BoundKey{"inline", &Bound::inline_tokens, &JobOv
                                 BoundKey{"blocks", &Bound::blocks, &JobOverrides::blocks},
                                 BoundKey{"size", &Bound::size, &JobOverrides::size}};
 
-Result<> read_bound(const Settings& table, Bound& bound) {
+Result<> read_bound(const Settings& file, Bound& bound) {
+  const Settings table = TRY(file.table("bound"));
   TRY(table.allow_only({"inline", "blocks", "size"}));
   for (const BoundKey& key : kBoundKeys) bound.*key.value = TRY(table.count(key.name, bound.*key.value, 1, kMaxBound));
   return {};
 }
 
-Result<> read_codec(const Settings& table, const fs::path& folder, CodecSpec& codec) {
+Result<> read_codec(const Settings& file, const fs::path& folder, CodecSpec& codec) {
+  const Settings table = TRY(file.table("codec"));
   TRY(table.allow_only({"name", "command", "id", "deadline_seconds", "memory_mib"}));
   if (table.has("name") && table.has("command")) return table.error("command", "give a name or a command, not both");
   codec.name = TRY(table.text("name", codec.name));
@@ -44,7 +46,8 @@ Result<> read_codec(const Settings& table, const fs::path& folder, CodecSpec& co
   return {};
 }
 
-Result<> read_switches(const Settings& table, Job& job) {
+Result<> read_switches(const Settings& file, Job& job) {
+  const Settings table = TRY(file.table("rules"));
   std::vector<std::string_view> known(kRuleNames.begin(), kRuleNames.end());
   for (const PartKind& kind : part_kinds()) known.insert(known.end(), kind.rules.begin(), kind.rules.end());
   TRY(table.allow_only(known));
@@ -53,14 +56,16 @@ Result<> read_switches(const Settings& table, Job& job) {
   return table.error(name_of(Rule::Throws), "markdown-throws cannot be off: a case that throws would pass unchecked");
 }
 
-Result<> read_equality(const Settings& table, Equality& equality) {
+Result<> read_equality(const Settings& file, Equality& equality) {
+  const Settings table = TRY(file.table("equality"));
   TRY(table.allow_only({"ignore_keys", "id_keys", "merge_text", "line_endings"}));
   equality = {TRY(table.texts("ignore_keys")), TRY(table.texts("id_keys")), TRY(table.flag("merge_text", false)),
               TRY(table.flag("line_endings", false))};
   return {};
 }
 
-Result<> read_stream(const Settings& table, StreamSettings& stream) {
+Result<> read_stream(const Settings& file, StreamSettings& stream) {
+  const Settings table = TRY(file.table("stream"));
   TRY(table.allow_only({"lead_in", "all_chunkings", "all_chunkings_bytes", "reparse_slack_bytes"}));
   stream = {TRY(table.text("lead_in")), TRY(table.flag("all_chunkings", false)),
             TRY(table.count("all_chunkings_bytes", stream.all_chunkings_bytes, 0, kMaxAllChunkingsBytes)),
@@ -138,7 +143,8 @@ Result<> check_job_input_bytes(std::size_t bytes) {
 Result<Job> load_job(const std::string& path_or_name, const JobOverrides& overrides) {
   const fs::path path = TRY(find_toml(path_or_name, "", "jobs"));
   const fs::path folder = path.parent_path();
-  const Settings file = TRY(Settings::parse(TRY(read_text_file(path)), path));
+  const std::string text = TRY(read_text_file(path));
+  const Settings file = TRY(Settings::parse(text, path));
   TRY(file.require_version(kJobVersion));
   TRY(file.allow_only(
       {"version", "name", "baseline", "max_findings", "bound", "codec", "rules", "equality", "stream", "parts"}));
@@ -146,11 +152,11 @@ Result<Job> load_job(const std::string& path_or_name, const JobOverrides& overri
   job.name = TRY(file.text("name", path.stem().string()));
   if (file.has("baseline")) job.baseline = folder / TRY(file.text("baseline"));
   job.max_findings = TRY(file.count("max_findings", job.max_findings, 0, INT64_MAX));
-  TRY(read_bound(TRY(file.table("bound")), job.bound));
-  TRY(read_codec(TRY(file.table("codec")), folder, job.codec));
-  TRY(read_switches(TRY(file.table("rules")), job));
-  TRY(read_equality(TRY(file.table("equality")), job.equality));
-  TRY(read_stream(TRY(file.table("stream")), job.stream));
+  TRY(read_bound(file, job.bound));
+  TRY(read_codec(file, folder, job.codec));
+  TRY(read_switches(file, job));
+  TRY(read_equality(file, job.equality));
+  TRY(read_stream(file, job.stream));
   job.parts = TRY(read_parts(file, folder, overrides));
   TRY(check_input_size(job));
   TRY(apply_overrides(overrides, job));

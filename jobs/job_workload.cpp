@@ -30,7 +30,8 @@ class JobWorkload final : public Workload {
   Result<> make_parts() {
     for (const Part& part : job_.parts) {
       const Settings settings = TRY(Settings::parse(part.settings, fmt::format("the {} part", printable(part.kind))));
-      auto workload = TRY(TRY(part_kind_named(part.kind))->make(settings, part, job_));
+      const PartKind* kind = TRY(part_kind_named(part.kind));
+      auto workload = TRY(kind->make(settings, part, job_));
       const std::uint64_t end = add_counts(size(), workload->size());
       if (end == kTooMany) return too_many_cases();
       parts_.push_back({{size(), end}, std::move(workload)});

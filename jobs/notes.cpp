@@ -4,6 +4,8 @@
 
 #include <array>
 
+#include "jobs/report/wording.hpp"
+
 namespace markproof {
 
 namespace {
@@ -26,11 +28,6 @@ constexpr std::array kNotes{
          "{} sources that are not blank parsed to an empty document, which round-trips whatever it lost."},
 };
 
-std::uint64_t count_in(const Tally& tally, std::string_view name) {
-  const auto found = tally.find(name);
-  return found == tally.end() ? 0 : found->second;
-}
-
 void note_unjudged(const Tally& tally, std::vector<std::string>& notes) {
   constexpr std::string_view kPrefix = "meaning_unjudged.";
   std::vector<std::string> reasons;
@@ -50,7 +47,8 @@ void note_unjudged(const Tally& tally, std::vector<std::string>& notes) {
 std::vector<std::string> run_notes(const Tally& tally) {
   std::vector<std::string> notes;
   for (const auto& [name, sentence] : kNotes) {
-    if (const std::uint64_t count = count_in(tally, name)) notes.push_back(fmt::format(fmt::runtime(sentence), count));
+    if (const std::uint64_t count = count_in(tally, name))
+      notes.push_back(fmt::format(fmt::runtime(sentence), with_commas(count)));
   }
   if (count_in(tally, "stream_continuations") > 0 && count_in(tally, "stream_reuses") == 0) {
     notes.emplace_back(

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "codec/document/node.hpp"
 #include "codec/markdown/arena.hpp"
@@ -22,9 +21,7 @@ using Marks = std::array<int, kNoMark>;
 
 markdown::Arena reference_arena;
 cmark_mem reference_memory{
-    [](std::size_t count, std::size_t size) {
-      return std::memset(reference_arena.allocate(count * size), 0, count * size);
-    },
+    [](std::size_t count, std::size_t size) { return reference_arena.allocate_zeroed(count * size); },
     [](void* old, std::size_t size) { return reference_arena.resize(old, size); },
     [](void*) {},
 };

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "codec/support/clipped.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof {
@@ -143,7 +144,7 @@ class Descent {
  private:
   static std::string shown(const Json* value) {
     if (value == nullptr) return "nothing";
-    return printable(shortened(value->dump(-1, ' ', false, Json::error_handler_t::replace), kShownValueBytes));
+    return printable(clipped(value->dump(-1, ' ', false, Json::error_handler_t::replace), kShownValueBytes));
   }
 
   bool step() {
@@ -218,13 +219,7 @@ Difference find_difference(std::string_view expected, std::string_view actual, c
   return Descent(read_relaxed(expected, equality), read_relaxed(actual, equality)).difference();
 }
 
-std::string shortened(std::string_view text, std::size_t limit) {
-  if (text.size() <= limit) return std::string(text);
-  while (limit > 0 && is_continuation(text[limit])) --limit;
-  return fmt::format("{}…", text.substr(0, limit));
-}
-
-std::string excerpt(std::string_view text) { return json_quote(shortened(text, kShownTextBytes)); }
+std::string excerpt(std::string_view text) { return json_quote(clipped(text, kShownTextBytes)); }
 
 bool is_type_name(std::string_view name) {
   return !name.empty() && name.size() <= 40 &&

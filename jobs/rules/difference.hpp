@@ -21,9 +21,7 @@ bool equal_as_declared(std::string_view expected, std::string_view actual, const
 // The first difference that the declared equality leaves.
 Difference find_difference(std::string_view expected, std::string_view actual, const Equality& equality);
 
-// The start of a long text, cut between characters, with an ellipsis.
-std::string shortened(std::string_view text, std::size_t limit);
-// The same, as a JSON string.
+// The start of a text, as a JSON string.
 std::string excerpt(std::string_view text);
 
 // Whether a node type is a plain name, and so fit for signatures and counts.

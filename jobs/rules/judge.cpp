@@ -1,5 +1,6 @@
 #include "jobs/rules/judge.hpp"
 
+#include "codec/support/clipped.hpp"
 #include "codec/support/text.hpp"
 #include "jobs/rules/difference.hpp"
 
@@ -123,7 +124,7 @@ Failure faulted(Rule rule, std::string_view call, const Fault& fault, std::strin
   Failure failure{.rule = is_refusal(fault) ? rule : Rule::Throws};
   failure.signature = fmt::format("{} {}", call, verb_of(fault));
   failure.detail = fmt::format("{}{}{}: {}", context, context.empty() ? "" : "; ", failure.signature,
-                               printable(shortened(fault.message, 1000)));
+                               printable(clipped(fault.message, 1000)));
   return failure;
 }
 

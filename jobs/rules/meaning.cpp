@@ -1,6 +1,7 @@
 #include "jobs/rules/meaning.hpp"
 
 #include "codec/stock/reference.hpp"
+#include "codec/support/clipped.hpp"
 #include "codec/support/text.hpp"
 #include "jobs/rules/difference.hpp"
 
@@ -63,7 +64,7 @@ void judge_meaning(Judge& judge, std::string_view source, std::string_view seria
   const std::string lost = next_in(std::string_view(*before).substr(at));
   const std::string gained = next_in(std::string_view(*after).substr(at));
   const auto shown = [&](std::string_view rendering) {
-    return json_quote(shortened(rendering.substr(at), kShownRenderingBytes));
+    return json_quote(clipped(rendering.substr(at), kShownRenderingBytes));
   };
   verdict.add({.rule = Rule::Meaning,
                .signature = lost == gained ? lost + " changed" : fmt::format("{} became {}", lost, gained),

@@ -2,6 +2,7 @@
 #include "jobs/space/grammar.hpp"
 
 #include <algorithm>
+#include <optional>
 
 #include "codec/support/text.hpp"
 
