@@ -10,6 +10,7 @@
 #include "codec/support/clipped.hpp"
 #include "codec/support/files.hpp"
 #include "codec/support/text.hpp"
+#include "jobs/notes.hpp"
 #include "jobs/report/report.hpp"
 #include "jobs/report/wording.hpp"
 #include "jobs/triage/explainer.hpp"
@@ -127,6 +128,7 @@ class Concluder {
       conclusion.classes.push_back({one.about.rule, one.about.name, one.findings});
     }
     std::vector<std::string>& notes = report_.notes;
+    notes = run_notes(report_.facts.tally);
     notes.insert(notes.end(), triage_.notes().begin(), triage_.notes().end());
     notes.insert(notes.end(), report_.baseline.notes.begin(), report_.baseline.notes.end());
     if (report_.facts.finished && count_in(report_.facts.tally, "cases") == 0) {
