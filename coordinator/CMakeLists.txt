@@ -1,0 +1,8 @@
+find_package(prometheus-cpp REQUIRED)
+find_package(SQLite3 REQUIRED)
+find_library(CIVETWEB civetweb REQUIRED)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+
+markproof_layer(STATIC)
+target_link_libraries(markproof_coordinator PUBLIC markproof::schema
+  PRIVATE prometheus-cpp::core prometheus-cpp::push PkgConfig::sodium SQLite::SQLite3 ${CIVETWEB})

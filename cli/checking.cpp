@@ -1,0 +1,131 @@
+#include "cli/checking.hpp"
+
+#include <charconv>
+#include <cstdio>
+
+#include "cli/estimate.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::cli {
+
+using coordinator::Selection;
+
+namespace {
+
+// Earlier failures only set an order, which the store keeps; beyond this many ranges it is not worth the room.
+constexpr std::size_t kMaxFirstRanges = 100000;
+
+Result<Selection> select_shard(const std::string& text, const Workload& workload) {
+  std::uint64_t number = 0;
+  std::uint64_t count = 0;
+  const char* end = text.data() + text.size();
+  const char* slash = std::from_chars(text.data(), end, number).ptr;
+  if (*slash != '/' || std::from_chars(slash + 1, end, count).ptr != end || number < 1 || number > count ||
+      count > 100000) {
+    return fail("--shard: expected K/N with K from 1 to N, and N at most 100000, but got {}", json_quote(text));
+  }
+  return Selection::shard(workload.sections(), number, count);
+}
+
+Result<Selection> select_failures_first(const std::string& folder, const Workload& workload) {
+  const auto earlier = TRY(coordinator::RunStore::open(folder));
+  if (earlier->header().fingerprint != workload.fingerprint()) {
+    return fail("--failures-first: {} is a run of another job, space or bound", folder);
+  }
+  Selection selection = TRY(Selection::failures_of(*earlier, kMaxFirstRanges));
+  selection.append_the_rest(workload.size());
+  return selection;
+}
+
+Result<> list_cases(const Workload& workload, const Selection& selection) {
+  for (const Range range : selection.indexes({0, selection.size()})) {
+    for (std::uint64_t index = range.begin; index < range.end && std::ferror(stdout) == 0; ++index) {
+      if (const auto found = TRY(workload.case_at(index))) std::puts(printable(found->identity).c_str());
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<Flag> CheckingCommand::job_flags() {
+  return join({job_.flags(),
+               {{"--list", &list_, "Print each case's identity, and check nothing"},
+                {"--estimate", &estimate_, "Print the job's size and how long it would take, from a sample"},
+                {"--shard", &shard_, "Check only the Kth of N parts; `merge` puts them together", "K/N"},
+                {"--failures-first", &failures_first_, "Begin with the cases that failed in this run", "RUN_DIR"}}});
+}
+
+std::vector<Flag> CheckingCommand::run_flags() {
+  return join({codec_.flags(),
+               {{"--jobs", &jobs_, "Worker processes on this machine", "N"},
+                {"--out", &options_.out, "The folder for the run store and the reports", "DIR"},
+                {"--resume", &options_.resume, "Go on with the run in --out, if there is one"}},
+               report_.flags()});
+}
+
+Result<> CheckingCommand::select(const Workload& workload) {
+  if (shard_ && failures_first_) return fail("give --shard or --failures-first, not both");
+  if (failures_first_) options_.selection = TRY(select_failures_first(*failures_first_, workload));
+  if (shard_) {
+    options_.selection = TRY(select_shard(*shard_, workload));
+    options_.scope = "--shard";
+  }
+  return {};
+}
+
+Result<Verdict> CheckingCommand::check_job() {
+  Job job = TRY(job_.load());
+  TRY(codec_.apply(job.codec));
+  options_.arguments = job_.words();
+  if (list_ || estimate_ || shard_ || failures_first_) {
+    const auto workload = TRY(make_workload(job));
+    TRY(select(*workload));
+    if (list_ && estimate_) return fail("give --list or --estimate, not both");
+    if (list_) TRY(list_cases(*workload, options_.selection.value_or(Selection::whole(workload->size()))));
+    const std::size_t jobs = TRY(worker_count(jobs_));
+    if (estimate_) TRY(print_estimate(job, *workload, jobs));
+    if (list_ || estimate_) return Verdict::Pass;
+  }
+  return run_and_report(std::move(job));
+}
+
+Result<Verdict> CheckingCommand::check_failures(const std::string& folder) {
+  if (!job_.words().empty() || job_.case_text || list_ || estimate_ || shard_ || failures_first_) {
+    return fail("a rerun takes its job and cases from {}, so no flag may choose them", folder);
+  }
+  if (std::error_code absent; options_.out && std::filesystem::equivalent(*options_.out, folder, absent)) {
+    return fail("--out names the run to rerun, which would be lost; give it a folder of its own");
+  }
+  auto [earlier, job] = TRY(open_run(folder));
+  TRY(codec_.apply(job.codec));
+  if (TRY(make_workload(job))->fingerprint() != earlier->header().fingerprint) {
+    return fail("cannot rerun {}: this markproof numbers or checks its cases differently", folder);
+  }
+  if (!earlier->facts().finished) {
+    std::fprintf(stderr, "markproof: %s did not finish; rerunning the failures that it has\n",
+                 printable(folder).c_str());
+  }
+  options_.selection = TRY(Selection::failures_of(*earlier));
+  options_.scope = "rerun";
+  options_.arguments = earlier->header().arguments;
+  earlier.reset();
+  return run_and_report(std::move(job));
+}
+
+Result<Verdict> CheckingCommand::run_and_report(Job job) {
+  report_.apply(job);
+  codec_.quote(options_.arguments);
+  if (options_.out == "") return fail("--out is empty");
+  // A coordinator has workers of its own only if asked to.
+  options_.jobs = options_.bind && jobs_.value_or(0) == 0 ? 0 : TRY(worker_count(jobs_));
+  TRY(report_.options(job, options_.scope));
+
+  const Run run = TRY(run_job(job, options_));
+  if (run.ending) return report_.report(*run.store, job, options_.out, options_.status);
+  // What stopped the run matters more than metrics that cannot be written either.
+  std::ignore = report_.leave_metrics(*run.store, job, options_.out);
+  return std::unexpected(run.ending.error());
+}
+
+}  // namespace markproof::cli

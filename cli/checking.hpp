@@ -1,0 +1,34 @@
+// What `check`, `coordinator` and `rerun` have in common: they differ only in where the job and the workers come from.
+#pragma once
+
+#include "cli/flags.hpp"
+
+namespace markproof::cli {
+
+class CheckingCommand : public Command {
+ protected:
+  std::vector<Flag> job_flags();
+  std::vector<Flag> run_flags();
+
+  // Checks the job that the flags name, or lists or sizes it.
+  Result<Verdict> check_job();
+  // Checks the failing cases of the run in `folder`.
+  Result<Verdict> check_failures(const std::string& folder);
+
+  JobFlags job_;
+  std::optional<std::uint64_t> jobs_;
+  RunOptions options_;
+
+ private:
+  Result<> select(const Workload& workload);
+  Result<Verdict> run_and_report(Job job);
+
+  CodecFlags codec_;
+  ReportFlags report_;
+  bool list_ = false;
+  bool estimate_ = false;
+  std::optional<std::string> shard_;
+  std::optional<std::string> failures_first_;
+};
+
+}  // namespace markproof::cli

@@ -1,0 +1,66 @@
+#include "coordinator/backlog.hpp"
+
+namespace markproof::coordinator {
+
+namespace {
+
+// A small shard says little about a large one, so sizes grow by steps.
+constexpr double kMaxGrowth = 8;
+// Bounds the list of ranges in one lease.
+constexpr double kMaxShardSize = 1 << 20;
+// Near the end shards shrink, so that all workers finish together, but not below this share of the usual time.
+constexpr double kSmallestShare = 0.04;
+constexpr std::uint64_t kLostFanOut = 4;
+
+}  // namespace
+
+Backlog::Backlog(const std::vector<Range>& sections, const RangeSet& done, double shard_seconds)
+    : sections_(sections),
+      done_(done),
+      shard_seconds_(shard_seconds),
+      latest_pace_(sections.size()),
+      section_seconds_(sections.size()) {
+  for (std::size_t i = 0; i < sections.size(); ++i) queue_.push_back({sections[i], i});
+}
+
+std::optional<Shard> Backlog::take(const Pace& pace, std::size_t workers) {
+  for (; !queue_.empty(); queue_.pop_front()) {
+    Shard& front = queue_.front();
+    Range free = done_.first_gap(front.positions);
+    if (free.size() == 0) continue;
+    const bool measured_here = pace.size > 0 && pace.section == front.section;
+    free.end =
+        free.begin + std::min(free.size(), size_for(measured_here ? pace : latest_pace_[front.section], workers));
+    front.positions.begin = free.end;
+    return Shard{free, front.section, front.losses};
+  }
+  return std::nullopt;
+}
+
+std::uint64_t Backlog::size_for(const Pace& pace, std::size_t workers) const {
+  const double usual = pace.per_second * shard_seconds_;
+  const double fair_share = static_cast<double>(sections_.back().end - done_.size()) / (3.0 * workers);
+  const double wanted = std::min({usual, std::max(fair_share, usual * kSmallestShare), pace.size * kMaxGrowth});
+  return static_cast<std::uint64_t>(std::clamp(wanted, 1.0, kMaxShardSize));
+}
+
+Pace Backlog::measure(Range positions, double seconds) {
+  const std::size_t section = std::ranges::upper_bound(sections_, positions.begin, {}, &Range::end) - sections_.begin();
+  const auto size = static_cast<double>(positions.size());
+  section_seconds_[section] += seconds;
+  return latest_pace_[section] = {section, size, size / std::max(seconds, 1e-6)};
+}
+
+void Backlog::put_back(const Shard& shard) { queue_.push_front(shard); }
+
+void Backlog::put_back_lost(const Shard& shard) {
+  if (shard.positions.size() == 1) return put_back({shard.positions, shard.section, shard.losses + 1});
+  const std::uint64_t width = (shard.positions.size() - 1) / kLostFanOut + 1;
+  for (Range rest = shard.positions; rest.size() > 0;) {
+    const Range last{rest.end - std::min(width, rest.size()), rest.end};
+    put_back({last, shard.section});
+    rest.end = last.begin;
+  }
+}
+
+}  // namespace markproof::coordinator

@@ -1,0 +1,209 @@
+#include "coordinator/metrics.hpp"
+
+#include <prometheus/counter.h>
+#include <prometheus/gateway.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include <ctime>
+#include <future>
+#include <thread>
+
+#include "codec/support/text.hpp"
+
+namespace markproof::coordinator {
+
+namespace {
+
+using prometheus::Labels;
+
+constexpr std::size_t kMaxLabelBytes = 120;
+constexpr auto kPushTimeout = std::chrono::seconds(15);
+
+// Prometheus drops a whole scrape over one label that is not UTF-8.
+std::string label_value(std::string_view text) {
+  std::string value = printable(text.substr(0, kMaxLabelBytes));
+  while (!check_utf8(value)) value.pop_back();
+  return value;
+}
+
+// The name is part of the Pushgateway's URL too.
+std::string suite_label(std::string name) {
+  for (char& c : name) c = is_alnum(c) || c == '-' ? c : '_';
+  return name.empty() ? "job" : name.substr(0, kMaxLabelBytes);
+}
+
+std::string kind_label(const RunHeader& header) {
+  if (header.scope.empty()) return "full";
+  return header.scope == "rerun" ? "rerun" : "partial";
+}
+
+// A registry that is filled once, from values that are kept elsewhere.
+class Sheet {
+ public:
+  explicit Sheet(Labels labels) : labels_(std::move(labels)) {}
+
+  void gauge(const std::string& name, const std::string& help, double value, const Labels& labels = {}) {
+    family(prometheus::BuildGauge(), name, help).Add(labels).Increment(value);
+  }
+  void counter(const std::string& name, const std::string& help, double value, const Labels& labels = {}) {
+    family(prometheus::BuildCounter(), name, help).Add(labels).Increment(value);
+  }
+  void histogram(const std::string& name, const std::string& help, const std::vector<double>& bounds,
+                 const std::vector<double>& counts, double sum) {
+    family(prometheus::BuildHistogram(), name, help).Add({}, bounds).ObserveMultiple(counts, sum);
+  }
+
+  std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
+
+ private:
+  template <typename T>
+  prometheus::Family<T>& family(prometheus::detail::Builder<T> builder, const std::string& name,
+                                const std::string& help) {
+    return builder.Name("markproof_" + name).Help(help).Labels(labels_).Register(*registry);
+  }
+
+  Labels labels_;
+};
+
+void add_cases(Sheet& sheet, const Tally& tally) {
+  constexpr std::pair<const char*, const char*> kParts[] = {
+      {"round-trip", "round_trips"}, {"stream", "streamed"}, {"document", "documents"}, {"file", "files"}};
+  for (const auto& [part, name] : kParts) {
+    sheet.counter("cases_total", "Cases checked, by part.", count_in(tally, name), {{"part", part}});
+  }
+  sheet.counter("refused_total", "Sources that the codec refused.", count_in(tally, "refused"));
+  sheet.counter("codec_calls_total", "Parses and serializations.", count_in(tally, "codec_calls"));
+  sheet.counter("checkpoints_merged_total", "Checkpoints merged into a state that was already known.",
+                count_in(tally, "states_merged"));
+}
+
+void add_findings(Sheet& sheet, const RunState& state) {
+  CountsByClass counts = state.store.totals.findings;
+  if (state.conclusion != nullptr) {
+    counts.clear();
+    std::vector<ClassCount> classes = state.conclusion->classes;
+    std::ranges::stable_sort(classes, std::greater(), &ClassCount::findings);
+    for (const ClassCount& it : classes) count_class(counts, it.rule, it.name, it.findings);
+  }
+  // A rule that finds nothing shows as 0, not as a hole.
+  for (const std::string& rule : state.store.header().rules.run) counts[{rule, kOtherClass}] += 0;
+  for (const auto& [key, count] : counts) {
+    sheet.gauge("findings", "Findings, by rule and class.", count,
+                {{"rule", label_value(key.first)}, {"class", label_value(key.second)}});
+  }
+  if (state.conclusion == nullptr) return;
+  sheet.gauge("new_findings", "Findings that the baseline does not list.", state.conclusion->new_findings);
+  sheet.gauge("fixed_findings", "Findings in the baseline that are gone.", state.conclusion->fixed);
+  sheet.gauge("changed_findings", "Findings in the baseline that now fail in another way.", state.conclusion->changed);
+}
+
+void add_shards(Sheet& sheet, const RunState& state) {
+  const auto events = [&](std::string_view name) { return double(count_in(state.store.totals.events, name)); };
+  const std::pair<const char*, double> shards[] = {{"leased", state.staffing.busy},
+                                                   {"done", events(event::kShardDone)},
+                                                   {"lost", events(event::kShardLost)},
+                                                   {"discarded", events(event::kShardDiscarded)}};
+  for (const auto& [name, count] : shards) sheet.gauge("shards", "Shards, by state.", count, {{"state", name}});
+  for (const auto& [reason, name] : {std::pair{"lost", event::kShardLost}, {"straggler", event::kShardReissued}}) {
+    sheet.counter("retries_total", "Shards handed out again, by reason.", events(name), {{"reason", reason}});
+  }
+  std::vector<double> counts;
+  for (std::size_t i = 0; i <= event::kShardSeconds.size(); ++i) counts.push_back(events(event::shard_bucket(i)));
+  sheet.histogram("shard_seconds", "Time that workers took for a shard.",
+                  {event::kShardSeconds.begin(), event::kShardSeconds.end()}, counts,
+                  events(event::kShardMicroseconds) / 1e6);
+
+  for (const auto& [name, count] : {std::pair{"busy", state.staffing.busy}, {"idle", state.staffing.idle}}) {
+    sheet.gauge("workers", "Connected workers, by state.", count, {{"state", name}});
+  }
+  sheet.counter("workers_joined_total", "Workers admitted.", events(event::kWorkerJoined));
+  sheet.counter("workers_refused_total", "Workers turned away for their build or protocol.",
+                events(event::kWorkerRefused));
+  sheet.counter("failed_handshakes_total", "Connections that failed the handshake.", events(event::kFailedHandshake));
+  sheet.counter("bad_frames_total", "Messages dropped as malformed or too large.", events(event::kBadFrame));
+}
+
+void add_progress(Sheet& sheet, const RunState& state) {
+  const Totals& totals = state.store.totals;
+  const std::uint64_t positions = state.store.header().selection.size();
+  sheet.gauge("running", "1 while the run goes on.", state.running ? 1 : 0);
+  sheet.gauge("complete", "1 if the run covered its whole space.", state.store.facts().complete ? 1 : 0);
+  sheet.gauge("progress_ratio", "The share of the run that is done.",
+              positions == 0 ? 1 : double(totals.done.size()) / double(positions));
+  if (state.seconds_left || !state.running) {
+    sheet.gauge("remaining_seconds", "Time left at the recent rate.", state.seconds_left.value_or(0));
+  }
+  sheet.gauge("start_timestamp_seconds", "When the run first started.", state.store.header().started_at);
+  sheet.gauge("duration_seconds", "Time for which a coordinator has run.", totals.wall_seconds);
+  sheet.counter("cpu_seconds_total", "Processor time of the coordinator, workers and codecs.", totals.cpu_seconds);
+}
+
+void add_run(Sheet& sheet, const RunState& state) {
+  add_cases(sheet, state.store.totals.tally);
+  add_findings(sheet, state);
+  add_shards(sheet, state);
+  add_progress(sheet, state);
+}
+
+bool is_complete_pass(const RunState& state) { return state.store.facts().complete && !state.store.facts().selection; }
+
+void add_last_pass(Sheet& sheet, const RunState& state) {
+  sheet.gauge("last_complete_timestamp_seconds", "When the last run that covered its whole space ended.",
+              state.store.totals.ended_at);
+}
+
+Result<> push(const Pushgateway& to, const Labels& group, const Sheet& sheet) {
+  // The library sets no timeout, and a gateway that never answers must not keep the job alive.
+  std::packaged_task<int()> task([to, group, registry = sheet.registry] {
+    prometheus::Gateway gateway(to.host, to.port, "markproof", group);
+    gateway.RegisterCollectable(registry);
+    return gateway.Push();
+  });
+  auto answer = task.get_future();
+  std::thread(std::move(task)).detach();
+  const int status = answer.wait_for(kPushTimeout) == std::future_status::ready ? answer.get() : -1;
+  if (status / 100 == 2) return {};
+  return fail("cannot push the metrics to {}:{}: {}", to.host, to.port,
+              status < 0 ? "no answer" : fmt::format("HTTP status {}", status));
+}
+
+}  // namespace
+
+std::string render_metrics(const RunState& state) {
+  Sheet sheet(Labels{{"suite", suite_label(state.job_name)}, {"kind", kind_label(state.store.header())}});
+  add_run(sheet, state);
+  if (is_complete_pass(state)) add_last_pass(sheet, state);
+  return prometheus::TextSerializer().Serialize(sheet.registry->Collect());
+}
+
+Result<Pushgateway> Pushgateway::parse(const std::string& url) {
+  const std::string full = url.contains("://") ? url : "http://" + url;
+  const std::size_t start = full.find("://") + 3;
+  const std::size_t path = std::min(full.find('/', start), full.size());
+  if ((!full.starts_with("http://") && !full.starts_with("https://")) || path == start) {
+    return fail("--pushgateway: expected http://HOST:PORT, but got {}", json_quote(url));
+  }
+  const std::string rest = full.substr(path, full.size() - path - (full.ends_with('/') ? 1 : 0));
+  const std::size_t colon = full.find_last_not_of("0123456789", path - 1);
+  if (colon > start && full[colon] == ':') {
+    return Pushgateway{full.substr(0, colon), full.substr(colon + 1, path - colon - 1) + rest};
+  }
+  return Pushgateway{full.substr(0, path), (full.starts_with("https") ? "443" : "80") + rest};
+}
+
+Result<> push_metrics(const RunState& state, const Pushgateway& gateway) {
+  const std::string suite = suite_label(state.job_name);
+  Sheet run{Labels()};
+  add_run(run, state);
+  TRY(push(gateway, {{"suite", suite}, {"kind", kind_label(state.store.header())}}, run));
+  if (!is_complete_pass(state)) return {};
+  // A group of its own, which a run that fails to finish leaves alone.
+  Sheet pass(Labels{{"kind", "full"}});
+  add_last_pass(pass, state);
+  return push(gateway, {{"suite", suite}}, pass);
+}
+
+}  // namespace markproof::coordinator

@@ -1,0 +1,37 @@
+// A run's Prometheus metrics. docs/cluster.md lists them.
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "coordinator/coordinator.hpp"
+#include "coordinator/run_store.hpp"
+#include "jobs/report/conclude.hpp"
+
+namespace markproof::coordinator {
+
+// A run at one moment. While it goes on, a finding's class is its signature; triage gives the final classes.
+struct RunState {
+  const RunStore& store;
+  std::string job_name;
+  bool running = false;
+  Staffing staffing;
+  std::optional<double> seconds_left;
+  const Conclusion* conclusion = nullptr;
+};
+
+// In the text format, as scraped and as metrics.prom holds them.
+std::string render_metrics(const RunState& state);
+
+// "http://HOST:PORT" or "HOST:PORT".
+struct Pushgateway {
+  static Result<Pushgateway> parse(const std::string& url);
+  std::string host;  // with the scheme
+  std::string port;  // with the path, if any
+};
+
+// Replaces the metrics of the last run of the same job and kind. The time of the last complete pass is replaced only by
+// another complete pass.
+Result<> push_metrics(const RunState& state, const Pushgateway& gateway);
+
+}  // namespace markproof::coordinator

@@ -1,0 +1,85 @@
+#include "coordinator/progress.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdio>
+
+#include "codec/support/text.hpp"
+
+namespace markproof::coordinator {
+
+namespace {
+
+constexpr double kRateWindowSeconds = 30;
+constexpr double kBarPeriod = 0.2;
+constexpr double kFirstLineAfter = 2;
+constexpr double kLinePeriod = 10;
+constexpr int kBarWidth = 12;
+
+std::size_t terminal_width() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
+
+}  // namespace
+
+std::string with_commas(std::uint64_t number) {
+  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
+}
+
+std::string rough_duration(double seconds) {
+  constexpr double kDay = 86400;
+  if (seconds >= 3 * kDay) return fmt::format("{:.0f} days", seconds / kDay);
+  const auto whole = static_cast<std::uint64_t>(std::ceil(seconds));
+  if (whole >= 3600) return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+  return whole >= 60 ? fmt::format("{} min {} s", whole / 60, whole % 60) : fmt::format("{} s", whole);
+}
+
+Progress::Progress(std::uint64_t positions, bool quiet, double now)
+    : positions_(positions),
+      quiet_(quiet),
+      terminal_(isatty(STDERR_FILENO) != 0),
+      next_shown_(now + (terminal_ ? kBarPeriod : kFirstLineAfter)) {}
+
+void Progress::update(const Totals& totals, Staffing staffing, double now) {
+  recent_.push_back({now, totals.done.size(), count_in(totals.tally, "cases")});
+  while (now - recent_.front().time > kRateWindowSeconds) recent_.pop_front();
+  if (quiet_ || now < next_shown_) return;
+  next_shown_ = now + (terminal_ ? kBarPeriod : kLinePeriod);
+  const std::string text = describe(totals, staffing);
+  if (!terminal_) return note(text);
+  const auto filled = static_cast<std::size_t>(kBarWidth * double(totals.done.size()) / double(positions_));
+  const std::string line = fmt::format("[{:<{}}] {}", std::string(filled, '#'), kBarWidth, text);
+  std::fprintf(stderr, "\r%s\x1b[K", line.substr(0, terminal_width() - 1).c_str());
+  bar_shown_ = true;
+}
+
+std::string Progress::describe(const Totals& totals, Staffing staffing) const {
+  std::string text = fmt::format("{:.0f}%, {} cases", std::floor(100.0 * totals.done.size() / positions_),
+                                 with_commas(recent_.back().cases));
+  if (const auto left = seconds_left()) {
+    const double rate = (recent_.back().cases - recent_.front().cases) / (recent_.back().time - recent_.front().time);
+    text += fmt::format(", {}/s, {} left", with_commas(static_cast<std::uint64_t>(rate)), rough_duration(*left));
+  }
+  return text +
+         fmt::format(", {} findings, {} workers", with_commas(totals.finding_count()), staffing.busy + staffing.idle);
+}
+
+std::optional<double> Progress::seconds_left() const {
+  if (recent_.empty() || recent_.back().done == recent_.front().done) return std::nullopt;
+  const double rate = (recent_.back().done - recent_.front().done) / (recent_.back().time - recent_.front().time);
+  return (positions_ - recent_.back().done) / rate;
+}
+
+void Progress::note(const std::string& text) {
+  clear();
+  std::fprintf(stderr, "markproof: %s\n", printable(text).c_str());
+}
+
+void Progress::clear() {
+  if (std::exchange(bar_shown_, false)) std::fputs("\r\x1b[K", stderr);
+}
+
+}  // namespace markproof::coordinator

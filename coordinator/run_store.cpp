@@ -1,0 +1,207 @@
+#include "coordinator/run_store.hpp"
+
+#include "coordinator/run_tables.hpp"
+
+namespace markproof::coordinator {
+
+namespace fs = std::filesystem;
+
+namespace {
+
+constexpr const char* kStoreFile = "run.db";
+// What an earlier run in the same folder wrote, and would seem to be this run's.
+constexpr const char* kReportFiles[] = {"summary.json", "findings.jsonl", "report.html", "junit.xml", "metrics.prom"};
+
+// SQLite takes a name that starts with "file:" for a URI.
+std::string file_in(const fs::path& folder) { return (fs::absolute(folder) / kStoreFile).string(); }
+
+}  // namespace
+
+struct RunStore::Connection {
+  Connection(const std::string& path, int flags) : db(path, flags) {
+    // Long enough for a killed coordinator's lock to go.
+    db.execute("PRAGMA busy_timeout = 300; PRAGMA trusted_schema = OFF; PRAGMA cache_size = -16000");
+  }
+
+  sql::Database db;
+  std::optional<sql::Statement> insert_finding;
+  // After a failed write SQLite may have rolled back, and a commit would claim ranges whose findings are gone.
+  std::optional<Error> broken;
+};
+
+RunStore::RunStore(std::optional<fs::path> folder, bool resume) : folder_(std::move(folder)), resume_(resume) {}
+RunStore::~RunStore() = default;
+
+std::string RunStore::name() const { return folder_ ? (*folder_ / kStoreFile).string() : "the temporary run store"; }
+
+Result<> RunStore::guarded(const char* verb, const std::function<Result<>()>& action) const try {
+  if (connection_ && connection_->broken) return std::unexpected(*connection_->broken);
+  return action();
+} catch (const sql::Failure& failure) {
+  const auto error = failure.code == SQLITE_BUSY
+                         ? fail("{} is in use: another coordinator or command has it open", name())
+                         : fail("cannot {} {}: {}", verb, name(), failure.what());
+  if (connection_) connection_->broken = error.error();
+  return error;
+}
+
+Result<std::unique_ptr<RunStore>> RunStore::claim(const std::optional<fs::path>& folder, bool resume) {
+  if (std::error_code error; folder && (fs::create_directories(*folder, error), error)) {
+    return fail("cannot make the folder {}: {}", folder->string(), error.message());
+  }
+  std::unique_ptr<RunStore> store(new RunStore(folder, resume));
+  const Result<> opened = store->guarded("open", [&]() -> Result<> {
+    store->connection_ =
+        std::make_unique<Connection>(folder ? file_in(*folder) : "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    store->connection_->db.execute("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE");
+    store->holds_run_ = TRY(store->load());
+    return {};
+  });
+  TRY(opened);
+  if (store->holds_run_ && !resume && !store->facts_.finished) {
+    return fail("{} holds an unfinished run; add --resume to go on with it, or delete it to start again",
+                store->name());
+  }
+  return store;
+}
+
+Result<std::unique_ptr<RunStore>> RunStore::open(const fs::path& folder) {
+  if (std::error_code error; !fs::is_regular_file(folder / kStoreFile, error)) {
+    return fail("{} is not a run's folder: it has no {} (a run writes one where --out says)", folder.string(),
+                kStoreFile);
+  }
+  std::unique_ptr<RunStore> store(new RunStore(folder, false));
+  const Result<> opened = store->guarded("read", [&]() -> Result<> {
+    // Writable if the file is, so that SQLite can undo the half-written commit of a killed coordinator.
+    store->connection_ = std::make_unique<Connection>(file_in(folder), SQLITE_OPEN_READWRITE);
+    store->connection_->db.execute("BEGIN");
+    if (!TRY(store->load())) return fail("{} holds no run", store->name());
+    return {};
+  });
+  TRY(opened);
+  return store;
+}
+
+Result<bool> RunStore::load() {
+  const sql::Database& db = connection_->db;
+  if (db.number("SELECT count(*) FROM sqlite_schema") == 0) return false;
+  if (db.number("PRAGMA application_id") != tables::kApplicationId) return fail("{} is not a run store", name());
+  if (const std::uint64_t version = db.number("PRAGMA user_version"); version != tables::kVersion) {
+    return fail("{} is a run store of version {}, and this markproof reads version {}", name(), version,
+                tables::kVersion);
+  }
+  header_ = tables::read_header(db);
+  auto stored = tables::read_totals(db, header_.selection.size());
+  if (!stored) return fail("{} is damaged: {}", name(), stored.error().message);
+  totals = *std::move(stored);
+  facts_.job = header_.job;
+  facts_.resumed_cases = db.number("SELECT resumed_cases FROM effort");
+  update_facts();
+  return true;
+}
+
+Result<> RunStore::begin(RunHeader header) {
+  return guarded("write", [&]() -> Result<> {
+    const sql::Database& db = connection_->db;
+    if (holds_run_ && resume_) {
+      TRY(resume_as(std::move(header)));
+      tables::write_invocation(db, header_);
+    } else {
+      if (holds_run_) TRY(discard());
+      header_ = std::move(header);
+      tables::create(db, header_);
+    }
+    for (std::error_code ignored; const char* file : kReportFiles) {
+      if (folder_ && totals.done.size() == 0) fs::remove(*folder_ / file, ignored);
+    }
+    holds_run_ = true;
+    facts_.job = header_.job;
+    facts_.resumed_cases = count_in(totals.tally, "cases");
+    connection_->insert_finding = db.prepare("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)");
+    return {};
+  });
+}
+
+Result<> RunStore::resume_as(RunHeader header) {
+  if (header.fingerprint != header_.fingerprint) {
+    return fail("cannot resume {}: it is a run of another job, space or bound", name());
+  }
+  if (header.codec_build != header_.codec_build) {
+    return fail("cannot resume {}: it is a run of codec build {}, and this is {}", name(), header_.codec_build,
+                header.codec_build);
+  }
+  // Two whole runs differ only in their order, and the stored one's stays.
+  if (header.scope != header_.scope || (!header.scope.empty() && header.selection != header_.selection)) {
+    return fail("cannot resume {}: it is a run of other cases (another --shard or rerun)", name());
+  }
+  header_.job = std::move(header.job);
+  header_.arguments = std::move(header.arguments);
+  header_.directory = std::move(header.directory);
+  return {};
+}
+
+Result<> RunStore::discard() {
+  return guarded("write", [&]() -> Result<> {
+    connection_->insert_finding.reset();
+    connection_->db.execute("ROLLBACK");
+    connection_->db.reset();
+    connection_->db.execute("BEGIN EXCLUSIVE");
+    holds_run_ = false;
+    totals = {};
+    return {};
+  });
+}
+
+Result<> RunStore::append(std::span<const Finding> findings) {
+  return guarded("write", [&]() -> Result<> {
+    for (const Finding& it : findings) {
+      connection_->insert_finding->run(it.index, it.rule, it.identity, it.source, it.signature, it.detail);
+    }
+    return {};
+  });
+}
+
+Result<> RunStore::commit() {
+  return guarded("write", [&]() -> Result<> {
+    tables::write_totals(connection_->db, totals, facts_.resumed_cases);
+    connection_->db.execute("COMMIT; BEGIN EXCLUSIVE");
+    update_facts();
+    return {};
+  });
+}
+
+void RunStore::update_facts() {
+  facts_.fingerprint = header_.fingerprint;
+  facts_.codec_build = header_.codec_build;
+  facts_.rules = header_.rules;
+  facts_.tally = totals.tally;
+  facts_.selection = !header_.scope.empty();
+  facts_.finished = totals.done.size() == header_.selection.size();
+  facts_.complete = facts_.finished && header_.selection.size() == header_.space_size;
+  facts_.started_at = header_.started_at;
+  facts_.cpu_seconds = totals.cpu_seconds;
+  facts_.wall_seconds = totals.wall_seconds;
+}
+
+void RunStore::use_job(std::string job) { facts_.job = header_.job = std::move(job); }
+
+Result<> RunStore::for_each_finding(const std::function<Result<>(const Finding&)>& visit) const {
+  return guarded("read", [&]() -> Result<> {
+    sql::Statement row = connection_->db.prepare("SELECT * FROM findings ORDER BY case_index, rule");
+    Finding finding;
+    std::uint64_t seen = 0;
+    for (; row.next(); ++seen) {
+      finding.index = row.number(0);
+      finding.rule = row.text(1);
+      finding.identity = row.text(2);
+      finding.source = row.text(3);
+      finding.signature = row.text(4);
+      finding.detail = row.text(5);
+      TRY(visit(finding));
+    }
+    if (seen == totals.finding_count()) return {};
+    return fail("{} is damaged: it counts {} findings and holds {}", name(), totals.finding_count(), seen);
+  });
+}
+
+}  // namespace markproof::coordinator

@@ -1,0 +1,123 @@
+#include "coordinator/run_tables.hpp"
+
+namespace markproof::coordinator::tables {
+
+namespace {
+
+constexpr const char* kSchema = R"(
+  CREATE TABLE run (id INTEGER, fingerprint TEXT, codec_build TEXT, space_size INTEGER, scope TEXT, started_at INTEGER);
+  CREATE TABLE job (encoded TEXT, directory TEXT);
+  CREATE TABLE arguments (word TEXT);
+  CREATE TABLE rules (name TEXT, ran INTEGER, why_not TEXT);
+  CREATE TABLE selection (first_index INTEGER, end_index INTEGER);
+  CREATE TABLE done (first_position INTEGER, end_position INTEGER);
+  CREATE TABLE tally (name TEXT, count INTEGER);
+  CREATE TABLE events (name TEXT, count INTEGER);
+  CREATE TABLE signatures (rule TEXT, signature TEXT, count INTEGER);
+  CREATE TABLE effort (cpu_seconds REAL, wall_seconds REAL, ended_at INTEGER, resumed_cases INTEGER);
+  CREATE TABLE findings (case_index INTEGER, rule TEXT, identity TEXT, source TEXT, signature TEXT, detail TEXT,
+                         PRIMARY KEY (case_index, rule)) WITHOUT ROWID;
+)";
+
+// Empties a table, and gives the statement that adds a row to it.
+sql::Statement refill(const sql::Database& db, std::string_view table, std::string_view slots) {
+  db.execute(fmt::format("DELETE FROM {}", table));
+  return db.prepare(fmt::format("INSERT INTO {} VALUES ({})", table, slots));
+}
+
+void for_each_row(const sql::Database& db, std::string_view table, const auto& visit) {
+  sql::Statement row = db.prepare(fmt::format("SELECT * FROM {} ORDER BY rowid", table));
+  while (row.next()) visit(row);
+}
+
+void write_tally(const sql::Database& db, std::string_view table, const Tally& tally) {
+  sql::Statement insert = refill(db, table, "?, ?");
+  for (const auto& [name, count] : tally) insert.run(name, count);
+}
+
+Tally read_tally(const sql::Database& db, std::string_view table) {
+  Tally tally;
+  for_each_row(db, table, [&](const sql::Statement& row) { tally.emplace(row.text(0), row.number(1)); });
+  return tally;
+}
+
+}  // namespace
+
+void create(const sql::Database& db, const RunHeader& header) {
+  db.execute(
+      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}; {}", kApplicationId, kVersion, kSchema));
+  refill(db, "run", "?, ?, ?, ?, ?, ?")
+      .run(header.id, header.fingerprint, header.codec_build, header.space_size, header.scope,
+           static_cast<std::uint64_t>(header.started_at));
+  write_invocation(db, header);
+  sql::Statement rule = refill(db, "rules", "?, ?, ?");
+  for (const std::string& name : header.rules.run) rule.run(name, std::uint64_t{1}, "");
+  for (const auto& [name, reason] : header.rules.not_run) rule.run(name, std::uint64_t{0}, reason);
+  sql::Statement selected = refill(db, "selection", "?, ?");
+  header.selection.for_each({0, header.selection.size()}, [&](Range range) { selected.run(range.begin, range.end); });
+}
+
+void write_invocation(const sql::Database& db, const RunHeader& header) {
+  refill(db, "job", "?, ?").run(header.job, header.directory);
+  sql::Statement argument = refill(db, "arguments", "?");
+  for (const std::string& word : header.arguments) argument.run(word);
+}
+
+void write_totals(const sql::Database& db, const Totals& totals, std::uint64_t resumed_cases) {
+  sql::Statement done = refill(db, "done", "?, ?");
+  for (const auto& [begin, end] : totals.done.ranges()) done.run(begin, end);
+  write_tally(db, "tally", totals.tally);
+  write_tally(db, "events", totals.events);
+  sql::Statement signature = refill(db, "signatures", "?, ?, ?");
+  for (const auto& [key, count] : totals.findings) signature.run(key.first, key.second, count);
+  refill(db, "effort", "?, ?, ?, ?").run(totals.cpu_seconds, totals.wall_seconds, totals.ended_at, resumed_cases);
+}
+
+RunHeader read_header(const sql::Database& db) {
+  RunHeader header;
+  for_each_row(db, "run", [&](const sql::Statement& row) {
+    header.id = row.number(0);
+    header.fingerprint = row.text(1);
+    header.codec_build = row.text(2);
+    header.space_size = row.number(3);
+    header.scope = row.text(4);
+    header.started_at = static_cast<std::int64_t>(row.number(5));
+  });
+  for_each_row(db, "job", [&](const sql::Statement& row) {
+    header.job = row.text(0);
+    header.directory = row.text(1);
+  });
+  for_each_row(db, "arguments", [&](const sql::Statement& row) { header.arguments.emplace_back(row.text(0)); });
+  for_each_row(db, "rules", [&](const sql::Statement& row) {
+    if (row.number(1) != 0) {
+      header.rules.run.emplace_back(row.text(0));
+    } else {
+      header.rules.not_run.emplace(row.text(0), row.text(2));
+    }
+  });
+  for_each_row(db, "selection",
+               [&](const sql::Statement& row) { header.selection.append({row.number(0), row.number(1)}); });
+  return header;
+}
+
+Result<Totals> read_totals(const sql::Database& db, std::uint64_t positions) {
+  Totals totals{.tally = read_tally(db, "tally"), .events = read_tally(db, "events")};
+  bool sound = true;
+  for_each_row(db, "done", [&](const sql::Statement& row) {
+    const Range range{row.number(0), row.number(1)};
+    sound = sound && range.begin < range.end && range.end <= positions && !totals.done.overlaps(range);
+    if (sound) totals.done.add(range);
+  });
+  if (!sound) return fail("its ranges overlap or lie outside the run");
+  for_each_row(db, "signatures", [&](const sql::Statement& row) {
+    totals.findings[{std::string(row.text(0)), std::string(row.text(1))}] = row.number(2);
+  });
+  for_each_row(db, "effort", [&](const sql::Statement& row) {
+    totals.cpu_seconds = row.real(0);
+    totals.wall_seconds = row.real(1);
+    totals.ended_at = row.number(2);
+  });
+  return totals;
+}
+
+}  // namespace markproof::coordinator::tables

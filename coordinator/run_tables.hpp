@@ -1,0 +1,21 @@
+// How a run's header and totals lie in the tables of run.db. docs/cluster.md describes them for users.
+#pragma once
+
+#include "coordinator/run_store.hpp"
+#include "coordinator/sqlite.hpp"
+
+namespace markproof::coordinator::tables {
+
+inline constexpr std::uint64_t kApplicationId = 0x4D4B5046;  // "MKPF"
+inline constexpr std::uint64_t kVersion = 1;
+
+void create(const sql::Database& db, const RunHeader& header);
+// The parts of the header that a resumed run may change.
+void write_invocation(const sql::Database& db, const RunHeader& header);
+void write_totals(const sql::Database& db, const Totals& totals, std::uint64_t resumed_cases);
+
+RunHeader read_header(const sql::Database& db);
+// Fails if the stored ranges overlap or go beyond the selection.
+Result<Totals> read_totals(const sql::Database& db, std::uint64_t positions);
+
+}  // namespace markproof::coordinator::tables

@@ -1,0 +1,138 @@
+#include "coordinator/serve.hpp"
+
+#include <ctime>
+
+#include "coordinator/metrics.hpp"
+#include "coordinator/progress.hpp"
+
+namespace markproof::coordinator {
+
+namespace {
+
+constexpr double kTickSeconds = 0.1;
+// What a kill -9 can cost.
+constexpr double kCommitSeconds = 0.5;
+constexpr double kWarningSeconds = 30;
+
+double own_cpu_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
+
+class Server {
+ public:
+  Server(const Assignment& assignment, Listener& listener, RunStore& store, const ServeOptions& options)
+      : listener_(listener),
+        store_(store),
+        options_(options),
+        now_(wire::monotonic_seconds()),
+        logic_(assignment, options.timing, store, now_),
+        progress_(assignment.selection->size(), options.quiet, now_),
+        accounted_until_(options.started),
+        committed_(store.totals.done.size()) {}
+
+  Served run() {
+    Result<> ending = until_the_end();
+    if (Result<> saved = commit(); !saved) ending = std::move(saved);
+    publish(false);
+    // Workers are told only of an end that the store holds. After any other, they wait for a resumed coordinator.
+    if (logic_.rules_failed() || ending) linger();
+    return {ending, logic_.rules_failed(), logic_.section_seconds()};
+  }
+
+ private:
+  Result<> until_the_end() {
+    TRY(store_.commit());
+    publish(true);
+    next_commit_ = now_ + kCommitSeconds;
+    for (const wire::Message& message : options_.early) logic_.receive(message, now_);
+    while (!logic_.ending()) {
+      flush();
+      take_in(listener_.receive(kTickSeconds));
+      if (now_ >= next_tick_ && !logic_.ending()) TRY(tick());
+    }
+    return *logic_.ending();
+  }
+
+  void take_in(const Listener::Arrivals& arrivals) {
+    now_ = wire::monotonic_seconds();
+    for (const wire::Message& message : arrivals.messages) logic_.receive(message, now_);
+    count(event::kBadFrame, arrivals.bad_frames, "dropped a malformed or oversized message");
+    count(event::kFailedHandshake, arrivals.failed_handshakes,
+          "turned away a connection that failed the handshake: it has another secret or none, or is no worker");
+  }
+
+  void count(const char* name, std::uint64_t times, const char* warning) {
+    if (times == 0) return;
+    store_.totals.events[name] += times;
+    if (now_ < next_warning_[name]) return;
+    next_warning_[name] = now_ + kWarningSeconds;
+    progress_.note(warning);
+  }
+
+  Result<> tick() {
+    next_tick_ = now_ + kTickSeconds;
+    for (const std::uint64_t worker : TRY(options_.look_around())) logic_.lose(worker, now_);
+    logic_.tick(now_);
+    progress_.update(store_.totals, logic_.staffing(), now_);
+    if (now_ < next_commit_ || logic_.ending()) return {};
+    flush();
+    listener_.forget_workers_unless([&](std::uint64_t worker) { return logic_.knows(worker); });
+    if (store_.totals.done.size() != committed_) TRY(commit());
+    publish(true);
+    next_commit_ = wire::monotonic_seconds() + kCommitSeconds;
+    return {};
+  }
+
+  Result<> commit() {
+    Totals& totals = store_.totals;
+    const double cpu = own_cpu_seconds();
+    totals.cpu_seconds += cpu - std::exchange(accounted_cpu_, cpu);
+    totals.wall_seconds += now_ - std::exchange(accounted_until_, now_);
+    if (totals.done.size() != committed_ || totals.ended_at == 0) totals.ended_at = std::time(nullptr);
+    committed_ = totals.done.size();
+    return store_.commit();
+  }
+
+  void publish(bool running) {
+    if (options_.status == nullptr) return;
+    options_.status->publish(render_metrics({.store = store_,
+                                             .job_name = options_.job_name,
+                                             .running = running,
+                                             .staffing = running ? logic_.staffing() : Staffing{},
+                                             .seconds_left = progress_.seconds_left()}),
+                             running);
+  }
+
+  void flush() {
+    const Outbox outbox = logic_.take_outbox();
+    for (const wire::Message& message : outbox.messages) listener_.send(message);
+    for (const std::string& note : outbox.notes) progress_.note(note);
+  }
+
+  void linger() {
+    flush();
+    for (const double end = wire::monotonic_seconds() + options_.linger_seconds; wire::monotonic_seconds() < end;) {
+      for (const wire::Message& message : listener_.receive(kTickSeconds).messages) logic_.receive(message, now_);
+      flush();
+    }
+  }
+
+  Listener& listener_;
+  RunStore& store_;
+  const ServeOptions& options_;
+  double now_;
+  Coordinator logic_;
+  Progress progress_;
+  double accounted_until_;
+  double accounted_cpu_ = 0;
+  std::uint64_t committed_;
+  double next_tick_ = 0;
+  double next_commit_ = 0;
+  std::map<std::string_view, double> next_warning_;
+};
+
+}  // namespace
+
+Served serve(const Assignment& assignment, Listener& listener, RunStore& store, const ServeOptions& options) {
+  return Server(assignment, listener, store, options).run();
+}
+
+}  // namespace markproof::coordinator

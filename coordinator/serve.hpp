@@ -1,0 +1,34 @@
+// Runs the coordinator's logic against a real socket, clock and store.
+#pragma once
+
+#include <functional>
+
+#include "coordinator/coordinator.hpp"
+#include "coordinator/listener.hpp"
+#include "coordinator/run_store.hpp"
+#include "coordinator/status_server.hpp"
+
+namespace markproof::coordinator {
+
+struct ServeOptions {
+  Timing timing;
+  std::string job_name;
+  bool quiet = false;
+  double started = 0;         // when the command began, in monotonic seconds
+  double linger_seconds = 0;  // how long workers that come late are still told that the run is over
+  StatusServer* status = nullptr;
+  std::vector<wire::Message> early;  // what arrived before the run could start
+  // Asked a few times a second. It names the workers that are known to have died; its Error stops the run.
+  std::function<Result<std::vector<std::uint64_t>>()> look_around;
+};
+
+struct Served {
+  Result<> ending;
+  bool rules_failed = false;
+  std::vector<double> section_seconds;
+};
+
+// Returns when the run has ended or was stopped, with all that could be committed in the store.
+Served serve(const Assignment& assignment, Listener& listener, RunStore& store, const ServeOptions& options);
+
+}  // namespace markproof::coordinator

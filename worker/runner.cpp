@@ -1,0 +1,134 @@
+#include "worker/runner.hpp"
+
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "jobs/job.hpp"
+
+namespace markproof::worker {
+
+namespace {
+
+constexpr int kTickMilliseconds = 50;
+
+void say(int socket, wire::Body body) { write_frame(socket, wire::encode({.body = std::move(body)})); }
+
+std::optional<wire::Message> hear(int socket) {
+  const auto frame = read_frame(socket);
+  return frame ? wire::decode(*frame) : std::nullopt;
+}
+
+void limit(auto resource, rlim_t most) {
+  rlimit now{};
+  getrlimit(resource, &now);
+  now.rlim_cur = std::min(now.rlim_cur, most);
+  setrlimit(resource, &now);
+}
+
+// A runaway allocation must end this process, not whichever one the kernel picks.
+void limit_memory([[maybe_unused]] const CodecSpec& spec) {
+#ifndef __SANITIZE_ADDRESS__
+  limit(RLIMIT_DATA, std::min<rlim_t>(spec.memory_mib, RLIM_INFINITY >> 20) << 20);
+#endif
+}
+
+Result<std::unique_ptr<Workload>> load_workload(const wire::Welcome& welcome) {
+  const Job job = TRY(decode_job(*welcome.job));
+  auto workload = TRY(make_workload(job));
+  if (workload->fingerprint() != welcome.fingerprint) {
+    return fail("this markproof finds other cases or rules in the job than the coordinator does; use one version");
+  }
+  return workload;
+}
+
+Result<RangeResult> check_lease(Workload& workload, const wire::Lease& lease, Codec& codec) {
+  RangeResult total;
+  for (const Range range : lease.indexes) {
+    if (range.end > workload.size()) return fail("the lease goes beyond the job's last case");
+    RangeResult part = TRY(workload.check(range, codec));
+    add_to(total.tally, part.tally);
+    std::ranges::move(part.findings, std::back_inserter(total.findings));
+  }
+  return total;
+}
+
+// The runner's whole life. An Error is this machine's own trouble; one from the rules holds for every worker.
+Result<> serve_worker(int socket, const CodecOpener& open, const CodecSpec& spec, CallMarker& marker,
+                      const std::optional<Isolation>& isolation) {
+  limit(RLIMIT_CORE, 0);
+  const OpenedCodec opened = TRY(open(spec));
+  WatchedCodec codec(*opened.codec, marker, isolation);
+  say(socket, wire::Hello{.codec_build = opened.build, .capabilities = codec.capabilities()});
+
+  auto message = hear(socket);
+  if (!message) return {};
+  auto workload = TRY(load_workload(std::get<wire::Welcome>(message->body)));
+  if (!codec.capabilities().external) limit_memory(spec);
+  while ((message = hear(socket))) {
+    auto result = check_lease(*workload, std::get<wire::Lease>(message->body), codec);
+    if (result) {
+      say(socket, wire::Request{std::make_shared<wire::Work>(wire::Work{.result = *std::move(result)})});
+    } else {
+      say(socket, wire::Goodbye{result.error().message, true});
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Runner>> Runner::start(const CodecOpener& open, const CodecSpec& spec,
+                                              const std::optional<Isolation>& isolation) {
+  void* shared = mmap(nullptr, sizeof(CallMarker), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED) return fail("out of memory");
+  const std::shared_ptr<CallMarker> marker(new (shared) CallMarker, [](CallMarker* it) { munmap(it, sizeof *it); });
+  Child child = TRY(Child::start(Child::Group::Own, [&](int socket) {
+    dup2(STDERR_FILENO, STDOUT_FILENO);  // standard output is the summary's
+    const Result<> served = serve_worker(socket, open, spec, *marker, isolation);
+    if (!served) say(socket, wire::Goodbye{served.error().message});
+    return 0;
+  }));
+  return std::make_unique<Runner>(std::move(child), marker);
+}
+
+Runner::~Runner() {
+  if (!alive_) return;
+  // An idle runner closes its codec in good order.
+  shutdown(child_.socket(), SHUT_WR);
+  child_.ends_within(0.5);
+}
+
+void Runner::tell(wire::Body body) { say(child_.socket(), std::move(body)); }
+
+Runner::Answer Runner::listen(double deadline, const KeepGoing& keep_going) {
+  std::uint64_t call = 0;
+  // Counted in ticks, not read off a clock, so that a suspended machine does not look like a hang.
+  double in_call = 0;
+  pollfd readable{.fd = child_.socket(), .events = POLLIN};
+  while (poll(&readable, 1, kTickMilliseconds) <= 0) {
+    const std::uint64_t current = marker_->call;
+    in_call = current != 0 && current == call ? in_call + kTickMilliseconds / 1000.0 : 0;
+    call = current;
+    if (child_.paused()) return end(Death::Cause::Paused);
+    if (in_call > deadline) return end(Death::Cause::Hung);
+    if (!keep_going()) {
+      end(Death::Cause::Ended);
+      return Abandoned{};
+    }
+  }
+  if (auto message = hear(child_.socket())) return *std::move(message);
+  return end(Death::Cause::Ended);
+}
+
+Death Runner::end(Death::Cause cause) {
+  alive_ = false;
+  const std::uint64_t call = marker_->call;
+  return {cause, call, child_.kill()};
+}
+
+}  // namespace markproof::worker

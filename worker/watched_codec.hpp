@@ -1,0 +1,78 @@
+// Shows another process which call a codec is in, so that a crash or a hang can be laid at that call's door.
+#pragma once
+
+#include <atomic>
+#include <limits>
+#include <map>
+
+#include "codec/codec.hpp"
+
+namespace markproof::worker {
+
+// Lives in memory that both processes share.
+struct CallMarker {
+  std::atomic<std::uint64_t> call = 0;  // the number of the call in progress, from 1; 0 between calls
+};
+
+// How to run a case that is under suspicion: one input a call, and without the calls that are known to be deadly.
+struct Isolation {
+  std::map<std::uint64_t, Fault> faults;  // by call number: the call is not made, and has this outcome
+  bool rest_fail = false;                 // every call after the last of those fails as it did
+};
+
+class WatchedCodec final : public Codec {
+ public:
+  WatchedCodec(Codec& inner, CallMarker& marker, std::optional<Isolation> isolation)
+      : inner_(inner), marker_(marker), isolation_(std::move(isolation)) {}
+
+  [[nodiscard]] Capabilities capabilities() const override { return inner_.capabilities(); }
+  Batch<DocumentPtr> parse(std::span<const std::string_view> in) override { return watch(&Codec::parse, in); }
+  Batch<std::string> serialize(std::span<const DocumentPtr> in) override { return watch(&Codec::serialize, in); }
+  Batch<Snapshot> parse_slice(std::span<const SliceRequest> in) override { return watch(&Codec::parse_slice, in); }
+  Batch<Replay> replay(std::span<const ReplayRequest> in) override { return watch(&Codec::replay, in); }
+  Batch<DocumentPtr> from_document(std::span<const Node> in) override { return watch(&Codec::from_document, in); }
+  Batch<std::string> storage_to_markdown(std::span<const std::string_view> in) override {
+    return watch(&Codec::storage_to_markdown, in);
+  }
+  Batch<std::string> markdown_to_storage(std::span<const StorageRequest> in) override {
+    return watch(&Codec::markdown_to_storage, in);
+  }
+
+ private:
+  template <typename Out, typename In>
+  using Method = Batch<Out> (Codec::*)(std::span<const In>);
+
+  template <typename Out, typename In>
+  Batch<Out> watch(Method<Out, In> method, std::span<const In> inputs) {
+    if (!isolation_) return call(method, inputs);
+    std::vector<Outcome<Out>> outcomes;
+    for (const In& input : inputs) {
+      auto one = TRY(call(method, std::span(&input, 1)));
+      outcomes.push_back(std::move(one.at(0)));
+    }
+    return outcomes;
+  }
+
+  template <typename Out, typename In>
+  Batch<Out> call(Method<Out, In> method, std::span<const In> inputs) {
+    if (const Fault* fault = known_fault(++calls_)) return std::vector<Outcome<Out>>{std::unexpected(*fault)};
+    marker_.call.store(calls_, std::memory_order_relaxed);
+    Batch<Out> outcomes = (inner_.*method)(inputs);
+    marker_.call.store(0, std::memory_order_relaxed);
+    return outcomes;
+  }
+
+  [[nodiscard]] const Fault* known_fault(std::uint64_t number) const {
+    if (!isolation_ || isolation_->faults.empty()) return nullptr;
+    const auto& faults = isolation_->faults;
+    const auto found = faults.find(isolation_->rest_fail ? std::min(number, faults.rbegin()->first) : number);
+    return found == faults.end() ? nullptr : &found->second;
+  }
+
+  Codec& inner_;
+  CallMarker& marker_;
+  std::optional<Isolation> isolation_;
+  std::uint64_t calls_ = 0;
+};
+
+}  // namespace markproof::worker
