@@ -6,6 +6,7 @@
 
 #include "cli/run.hpp"
 #include "coordinator/progress.hpp"
+#include "jobs/report/wording.hpp"
 
 namespace markproof::cli {
 
@@ -43,7 +44,7 @@ Result<> print_estimate(const Job& job, const Workload& workload, std::size_t jo
              "\n",
              workload.size(), seconds, jobs, wall);
   fmt::print(stderr, "markproof: at most {} cases; about {} with {} worker(s) here. Only a sample was run.\n",
-             coordinator::with_commas(workload.size()), coordinator::rough_duration(wall), jobs);
+             with_commas(workload.size()), coordinator::rough_duration(wall), jobs);
   return {};
 }
 

@@ -14,13 +14,22 @@ constexpr std::uint64_t kLostFanOut = 4;
 
 }  // namespace
 
-Backlog::Backlog(const std::vector<Range>& sections, const RangeSet& done, double shard_seconds)
+Backlog::Backlog(const std::vector<Range>& sections, const std::vector<std::uint64_t>& apart, const RangeSet& done,
+                 double shard_seconds)
     : sections_(sections),
       done_(done),
       shard_seconds_(shard_seconds),
       latest_pace_(sections.size()),
       section_seconds_(sections.size()) {
-  for (std::size_t i = 0; i < sections.size(); ++i) queue_.push_back({sections[i], i});
+  auto skipped = apart.begin();
+  for (std::size_t i = 0; i < sections.size(); ++i) {
+    Range rest = sections[i];
+    for (; skipped != apart.end() && *skipped < rest.end; ++skipped) {
+      queue_.push_back({{rest.begin, *skipped}, i});
+      rest.begin = *skipped + 1;
+    }
+    queue_.push_back({rest, i});
+  }
 }
 
 std::optional<Shard> Backlog::take(const Pace& pace, std::size_t workers) {
@@ -53,8 +62,7 @@ Pace Backlog::measure(Range positions, double seconds) {
 
 void Backlog::put_back(const Shard& shard) { queue_.push_front(shard); }
 
-void Backlog::put_back_lost(const Shard& shard) {
-  if (shard.positions.size() == 1) return put_back({shard.positions, shard.section, shard.losses + 1});
+void Backlog::put_back_split(const Shard& shard) {
   const std::uint64_t width = (shard.positions.size() - 1) / kLostFanOut + 1;
   for (Range rest = shard.positions; rest.size() > 0;) {
     const Range last{rest.end - std::min(width, rest.size()), rest.end};

@@ -6,13 +6,15 @@
 #include <vector>
 
 #include "coordinator/range_set.hpp"
+#include "schema/messages.hpp"
 
 namespace markproof::coordinator {
 
 struct Shard {
   Range positions;
   std::size_t section = 0;
-  int losses = 0;  // workers that were lost while they held nothing but this one position
+  int losses = 0;                  // workers that were lost while they held nothing but this one position or step
+  std::optional<wire::Step> step;  // if it is one task of a long document
 };
 
 // How fast a worker got through its last shard.
@@ -24,7 +26,9 @@ struct Pace {
 
 class Backlog {
  public:
-  Backlog(const std::vector<Range>& sections, const RangeSet& done, double shard_seconds);
+  // The positions in `apart`, which are in order, are never handed out.
+  Backlog(const std::vector<Range>& sections, const std::vector<std::uint64_t>& apart, const RangeSet& done,
+          double shard_seconds);
 
   // The next shard, for a worker with this pace among so many.
   std::optional<Shard> take(const Pace& pace, std::size_t workers);
@@ -33,7 +37,7 @@ class Backlog {
   // Whatever of the shard is not done will be handed out next.
   void put_back(const Shard& shard);
   // Likewise, in smaller pieces: if one case takes its workers down, the others get through.
-  void put_back_lost(const Shard& shard);
+  void put_back_split(const Shard& shard);
 
   // The time that workers have spent on each section.
   [[nodiscard]] const std::vector<double>& section_seconds() const { return section_seconds_; }

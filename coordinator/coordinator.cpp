@@ -13,6 +13,11 @@ constexpr double kStragglerFactor = 4;
 constexpr int kMaxLossesOfOneCase = 10;
 constexpr double kUnstaffedNoteSeconds = 3;
 
+bool holds(const Shard& shard, const wire::Work& work) {
+  return shard.step == work.step && shard.positions.begin <= work.positions.begin &&
+         work.positions.end <= shard.positions.end;
+}
+
 }  // namespace
 
 Coordinator::Coordinator(Assignment assignment, Timing timing, Ledger& ledger, double now)
@@ -20,9 +25,11 @@ Coordinator::Coordinator(Assignment assignment, Timing timing, Ledger& ledger, d
       fingerprint_(assignment_.workload->fingerprint()),
       timing_(timing),
       ledger_(ledger),
-      backlog_(assignment_.selection->sections(assignment_.workload->sections()), ledger.totals.done,
-               timing.shard_seconds),
+      walks_(*assignment_.workload, *assignment_.selection, ledger),
+      backlog_(assignment_.selection->sections(assignment_.workload->sections()), walks_.positions(),
+               ledger.totals.done, timing.shard_seconds),
       last_staffed_(now) {
+  if (Result<> restored = walks_.restore(); !restored) end(std::move(restored));
   hand_out(now);
 }
 
@@ -85,9 +92,11 @@ void Coordinator::on_request(const wire::Message& message, const wire::Request& 
     const bool sound = !request.work || plausible(*request.work);
     if (!sound) ++ledger_.totals.events[event::kBadFrame];
     const bool recorded = sound && request.work && accept(worker, *request.work);
+    // Leases overlap only if they are copies, so in the usual case no other lease needs a look.
+    const bool sole = recorded && worker.lease && !worker.lease->shared && holds(worker.lease->shard, *request.work);
     release(worker, !sound);
     idle_.insert(message.worker);
-    if (recorded) cancel_leases_on(request.work->positions);
+    if (recorded && !sole) cancel_needless_leases();
     hand_out(now);
     if (worker.lease || ending_) return;
   } else if (!worker.lease && !idle_.contains(message.worker)) {
@@ -117,6 +126,12 @@ void Coordinator::on_goodbye(const wire::Message& message, const wire::Goodbye& 
 
 bool Coordinator::plausible(const wire::Work& work) const {
   if (work.positions.size() == 0 || work.positions.end > assignment_.selection->size()) return false;
+  if (work.step) {
+    const std::uint64_t index = assignment_.selection->indexes(work.positions).front().begin;
+    return work.positions.size() == 1 && std::ranges::all_of(work.explored.findings, [&](const ChunkedFinding& found) {
+             return found.finding.index == index;
+           });
+  }
   const auto& findings = work.result.findings;
   auto next = findings.begin();
   assignment_.selection->for_each(work.positions, [&](Range indexes) {
@@ -128,12 +143,13 @@ bool Coordinator::plausible(const wire::Work& work) const {
 bool Coordinator::accept(Worker& worker, const wire::Work& work) {
   Totals& totals = ledger_.totals;
   totals.cpu_seconds += work.cpu_seconds;
-  worker.pace = backlog_.measure(work.positions, work.seconds);
-  if (totals.done.overlaps(work.positions)) {
+  const Pace pace = backlog_.measure(work.positions, work.seconds);
+  if (!work.step) worker.pace = pace;
+  if (!wanted({.positions = work.positions, .step = work.step})) {
     ++totals.events[event::kShardDiscarded];
     return false;
   }
-  if (Result<> recorded = ledger_.record(work.positions, work.result); !recorded) {
+  if (Result<> recorded = work.step ? walks_.absorb(work) : ledger_.record(work.positions, work.result); !recorded) {
     end(std::move(recorded));
     return false;
   }
@@ -144,34 +160,39 @@ bool Coordinator::accept(Worker& worker, const wire::Work& work) {
   return true;
 }
 
-// A lease that is partly done can no longer be recorded. What is left of it goes back at once, and its worker is sent
-// to ask again.
-void Coordinator::cancel_leases_on(Range done) {
+// Whether its result could be recorded now.
+bool Coordinator::wanted(const Shard& shard) const {
+  return shard.step ? walks_.wanted(shard.positions.begin, *shard.step)
+                    : !ledger_.totals.done.overlaps(shard.positions);
+}
+
+// After a copy or a late result. What is left of each lease goes back at once, and its worker is sent to ask again.
+void Coordinator::cancel_needless_leases() {
   for (auto& [id, worker] : workers_) {
-    if (!worker.lease) continue;
-    const Range held = worker.lease->shard.positions;
-    if (held.end <= done.begin || done.end <= held.begin) continue;
+    if (!worker.lease || wanted(worker.lease->shard)) continue;
     release(worker, false);
     send(id, worker.sequence, wire::Cancel{});
   }
 }
 
 void Coordinator::release(Worker& worker, bool lost) {
-  const auto lease = std::exchange(worker.lease, std::nullopt);
-  if (!lease || ledger_.totals.done.covers(lease->shard.positions)) return;
-  const auto holds_copy = [&](const auto& other) {
-    return other.second.lease && other.second.lease->shard.positions == lease->shard.positions;
-  };
+  if (!worker.lease) return;
+  Shard shard = std::exchange(worker.lease, std::nullopt)->shard;
+  if (shard.step ? !wanted(shard) : ledger_.totals.done.covers(shard.positions)) return;
   if (lost) ++ledger_.totals.events[event::kShardLost];
+  const auto holds_copy = [&](const auto& other) {
+    const std::optional<Holding>& lease = other.second.lease;
+    return lease && lease->shard.positions == shard.positions && lease->shard.step == shard.step;
+  };
   if (std::ranges::any_of(workers_, holds_copy)) return;
-  if (!lost) return backlog_.put_back(lease->shard);
-  backlog_.put_back_lost(lease->shard);
-  if (lease->shard.losses + 1 >= kMaxLossesOfOneCase) {
-    end(fail(
-        "{} workers in a row were lost on the case {}. If it needs more memory than a worker's machine allows, lower "
-        "--memory so that it becomes a finding",
-        kMaxLossesOfOneCase, name_of_case(lease->shard.positions.begin)));
+  if (lost && shard.positions.size() > 1) return backlog_.put_back_split(shard);
+  if (lost && ++shard.losses >= kMaxLossesOfOneCase) {
+    end(
+        fail("{} workers in a row were lost on the case {}. If it needs more memory than a worker's machine allows, "
+             "lower --memory so that it becomes a finding",
+             kMaxLossesOfOneCase, name_of_case(shard.positions.begin)));
   }
+  shard.step ? walks_.put_back(shard) : backlog_.put_back(shard);
 }
 
 void Coordinator::forget(std::uint64_t id, bool lost) {
@@ -220,7 +241,9 @@ void Coordinator::hand_out(double now) {
   if (ledger_.totals.done.size() == assignment_.selection->size()) end({});
   while (!ending_ && !idle_.empty()) {
     const std::uint64_t id = *idle_.begin();
-    const auto shard = backlog_.take(workers_.at(id).pace, workers_.size());
+    // Steps come first: a wave cannot start before the last is whole, and other work fills the gaps.
+    auto shard = walks_.take();
+    if (!shard) shard = backlog_.take(workers_.at(id).pace, workers_.size());
     if (!shard) return;
     grant(id, {.shard = *shard, .since = now, .patience = kStragglerFactor * timing_.shard_seconds});
   }
@@ -233,7 +256,8 @@ std::optional<Coordinator::Holding> Coordinator::copy_of_straggler(double now) {
     ++ledger_.totals.events[event::kShardReissued];
     // The case may just be slow, so each further copy waits longer.
     slow.patience *= kStragglerFactor;
-    return Holding{.shard = slow.shard, .since = now, .patience = slow.patience};
+    slow.shared = true;
+    return Holding{.shard = slow.shard, .since = now, .patience = slow.patience, .shared = true};
   }
   return std::nullopt;
 }
@@ -247,8 +271,10 @@ void Coordinator::grant(std::uint64_t id, const Holding& holding) {
 
 void Coordinator::answer(std::uint64_t id, const Worker& worker) {
   if (!worker.lease) return send(id, worker.sequence, wire::Wait{});
-  const Range positions = worker.lease->shard.positions;
-  send(id, worker.sequence, wire::Lease{positions, assignment_.selection->indexes(positions), timing_.shard_seconds});
+  const Shard& shard = worker.lease->shard;
+  send(id, worker.sequence,
+       wire::Lease{shard.positions, assignment_.selection->indexes(shard.positions), timing_.shard_seconds, shard.step,
+                   shard.step ? walks_.task(shard) : Exploration{}});
 }
 
 void Coordinator::end(Result<> ending) {

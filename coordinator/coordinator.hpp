@@ -11,6 +11,7 @@
 #include "coordinator/backlog.hpp"
 #include "coordinator/ledger.hpp"
 #include "coordinator/selection.hpp"
+#include "coordinator/walks.hpp"
 #include "schema/messages.hpp"
 
 namespace markproof::coordinator {
@@ -59,12 +60,14 @@ class Coordinator {
   [[nodiscard]] bool knows(std::uint64_t worker) const { return workers_.contains(worker); }
   [[nodiscard]] Staffing staffing() const { return {workers_.size() - idle_.size(), idle_.size()}; }
   [[nodiscard]] const std::vector<double>& section_seconds() const { return backlog_.section_seconds(); }
+  [[nodiscard]] std::uint64_t checkpoints_merged() const { return walks_.checkpoints_merged(); }
 
  private:
   struct Holding {
     Shard shard;
     double since = 0;
     double patience = 0;  // after this long, an idle worker gets a copy
+    bool shared = false;  // it is a copy, or has been copied
   };
   struct Worker {
     std::uint64_t sequence = 0;
@@ -82,7 +85,8 @@ class Coordinator {
 
   bool accept(Worker& worker, const wire::Work& work);
   [[nodiscard]] bool plausible(const wire::Work& work) const;
-  void cancel_leases_on(Range done);
+  [[nodiscard]] bool wanted(const Shard& shard) const;
+  void cancel_needless_leases();
   void release(Worker& worker, bool lost);
   void forget(std::uint64_t id, bool lost);
 
@@ -100,6 +104,7 @@ class Coordinator {
   std::string fingerprint_;
   Timing timing_;
   Ledger& ledger_;
+  Walks walks_;
   Backlog backlog_;
   std::map<std::uint64_t, Worker> workers_;
   std::set<std::uint64_t> idle_;  // those that wait for a lease

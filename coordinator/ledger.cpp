@@ -16,11 +16,6 @@ std::uint64_t Totals::finding_count() const {
   return sum;
 }
 
-std::uint64_t count_in(const Tally& tally, std::string_view name) {
-  const auto found = tally.find(name);
-  return found == tally.end() ? 0 : found->second;
-}
-
 Result<> Ledger::record(Range positions, const RangeResult& result) {
   TRY(append(result.findings));
   totals.done.add(positions);

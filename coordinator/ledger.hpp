@@ -2,11 +2,13 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 #include <string_view>
 
 #include "codec/support/result.hpp"
 #include "coordinator/range_set.hpp"
+#include "schema/messages.hpp"
 
 namespace markproof::coordinator {
 
@@ -47,15 +49,18 @@ struct Totals {
   [[nodiscard]] std::uint64_t finding_count() const;
 };
 
-// A count that is absent is 0.
-std::uint64_t count_in(const Tally& tally, std::string_view name);
-
 class Ledger {
  public:
   virtual ~Ledger() = default;
 
   // Takes the result of positions that are not done yet.
   Result<> record(Range positions, const RangeResult& result);
+
+  // The steps of long documents that are not whole yet, kept so that a restart does not lose them.
+  virtual Result<> keep_step(const wire::Work& work) = 0;
+  virtual Result<> drop_steps(std::uint64_t position) = 0;
+  // In the order in which they were kept.
+  virtual Result<> for_each_step(const std::function<Result<>(const wire::Work&)>& visit) const = 0;
 
   Totals totals;
 

@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "codec/support/text.hpp"
+#include "jobs/report/wording.hpp"
 
 namespace markproof::coordinator {
 
@@ -68,7 +69,8 @@ class Sheet {
   Labels labels_;
 };
 
-void add_cases(Sheet& sheet, const Tally& tally) {
+void add_cases(Sheet& sheet, const RunState& state) {
+  const Tally& tally = state.store.totals.tally;
   constexpr std::pair<const char*, const char*> kParts[] = {
       {"round-trip", "round_trips"}, {"stream", "streamed"}, {"document", "documents"}, {"file", "files"}};
   for (const auto& [part, name] : kParts) {
@@ -77,7 +79,7 @@ void add_cases(Sheet& sheet, const Tally& tally) {
   sheet.counter("refused_total", "Sources that the codec refused.", count_in(tally, "refused"));
   sheet.counter("codec_calls_total", "Parses and serializations.", count_in(tally, "codec_calls"));
   sheet.counter("checkpoints_merged_total", "Checkpoints merged into a state that was already known.",
-                count_in(tally, "states_merged"));
+                count_in(tally, "states_merged") + state.checkpoints_merged);
 }
 
 void add_findings(Sheet& sheet, const RunState& state) {
@@ -142,7 +144,7 @@ void add_progress(Sheet& sheet, const RunState& state) {
 }
 
 void add_run(Sheet& sheet, const RunState& state) {
-  add_cases(sheet, state.store.totals.tally);
+  add_cases(sheet, state);
   add_findings(sheet, state);
   add_shards(sheet, state);
   add_progress(sheet, state);

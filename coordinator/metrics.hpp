@@ -18,6 +18,7 @@ struct RunState {
   Staffing staffing;
   std::optional<double> seconds_left;
   const Conclusion* conclusion = nullptr;
+  std::uint64_t checkpoints_merged = 0;  // beyond those in the store's tally
 };
 
 // In the text format, as scraped and as metrics.prom holds them.

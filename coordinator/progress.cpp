@@ -7,6 +7,7 @@
 #include <cstdio>
 
 #include "codec/support/text.hpp"
+#include "jobs/report/wording.hpp"
 
 namespace markproof::coordinator {
 
@@ -24,10 +25,6 @@ std::size_t terminal_width() {
 }
 
 }  // namespace
-
-std::string with_commas(std::uint64_t number) {
-  return number < 1000 ? std::to_string(number) : fmt::format("{},{:03}", with_commas(number / 1000), number % 1000);
-}
 
 std::string rough_duration(double seconds) {
   constexpr double kDay = 86400;
@@ -59,12 +56,14 @@ void Progress::update(const Totals& totals, Staffing staffing, double now) {
 std::string Progress::describe(const Totals& totals, Staffing staffing) const {
   std::string text = fmt::format("{:.0f}%, {} cases", std::floor(100.0 * totals.done.size() / positions_),
                                  with_commas(recent_.back().cases));
+  // A long document counts as one case, so for a while only its steps show that the run moves.
+  if (!seconds_left()) text += ", " + counted(count_in(totals.events, event::kShardDone), "step");
   if (const auto left = seconds_left()) {
     const double rate = (recent_.back().cases - recent_.front().cases) / (recent_.back().time - recent_.front().time);
     text += fmt::format(", {}/s, {} left", with_commas(static_cast<std::uint64_t>(rate)), rough_duration(*left));
   }
-  return text +
-         fmt::format(", {} findings, {} workers", with_commas(totals.finding_count()), staffing.busy + staffing.idle);
+  return fmt::format("{}, {}, {}", text, counted(totals.finding_count(), "finding"),
+                     counted(staffing.busy + staffing.idle, "worker"));
 }
 
 std::optional<double> Progress::seconds_left() const {

@@ -9,8 +9,6 @@
 
 namespace markproof::coordinator {
 
-// "1,234,567"
-std::string with_commas(std::uint64_t number);
 // "12 s", "4 min 10 s", "3 h 5 min", "12 days"
 std::string rough_duration(double seconds);
 

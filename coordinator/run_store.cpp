@@ -1,6 +1,7 @@
 #include "coordinator/run_store.hpp"
 
 #include "coordinator/run_tables.hpp"
+#include "jobs/report/wording.hpp"
 
 namespace markproof::coordinator {
 
@@ -156,6 +157,33 @@ Result<> RunStore::append(std::span<const Finding> findings) {
   return guarded("write", [&]() -> Result<> {
     for (const Finding& it : findings) {
       connection_->insert_finding->run(it.index, it.rule, it.identity, it.source, it.signature, it.detail);
+    }
+    return {};
+  });
+}
+
+Result<> RunStore::keep_step(const wire::Work& work) {
+  return guarded("write", [&]() -> Result<> {
+    const std::string message = wire::encode({wire::Request{std::make_shared<wire::Work>(work)}});
+    connection_->db.prepare("INSERT INTO steps VALUES (?, CAST(? AS BLOB))").run(work.positions.begin, message);
+    return {};
+  });
+}
+
+Result<> RunStore::drop_steps(std::uint64_t position) {
+  return guarded("write", [&]() -> Result<> {
+    connection_->db.prepare("DELETE FROM steps WHERE position = ?").run(position);
+    return {};
+  });
+}
+
+Result<> RunStore::for_each_step(const std::function<Result<>(const wire::Work&)>& visit) const {
+  return guarded("read", [&]() -> Result<> {
+    for (sql::Statement row = connection_->db.prepare("SELECT message FROM steps ORDER BY rowid"); row.next();) {
+      const auto message = wire::decode(row.text(0));
+      const auto* request = message ? message->as<wire::Request>() : nullptr;
+      if (request == nullptr || !request->work) return fail("{} is damaged: a step cannot be read", name());
+      TRY(visit(*request->work));
     }
     return {};
   });

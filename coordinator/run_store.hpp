@@ -46,6 +46,10 @@ class RunStore final : public Ledger, public FinishedRun {
   // Leaves no run behind.
   Result<> discard();
 
+  Result<> keep_step(const wire::Work& work) override;
+  Result<> drop_steps(std::uint64_t position) override;
+  Result<> for_each_step(const std::function<Result<>(const wire::Work&)>& visit) const override;
+
   [[nodiscard]] const RunHeader& header() const { return header_; }
   // Reports then use this job, with another codec path say. The file keeps its own.
   void use_job(std::string job);

@@ -15,6 +15,7 @@ constexpr const char* kSchema = R"(
   CREATE TABLE events (name TEXT, count INTEGER);
   CREATE TABLE signatures (rule TEXT, signature TEXT, count INTEGER);
   CREATE TABLE effort (cpu_seconds REAL, wall_seconds REAL, ended_at INTEGER, resumed_cases INTEGER);
+  CREATE TABLE steps (position INTEGER, message BLOB);
   CREATE TABLE findings (case_index INTEGER, rule TEXT, identity TEXT, source TEXT, signature TEXT, detail TEXT,
                          PRIMARY KEY (case_index, rule)) WITHOUT ROWID;
 )";

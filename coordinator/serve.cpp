@@ -4,6 +4,7 @@
 
 #include "coordinator/metrics.hpp"
 #include "coordinator/progress.hpp"
+#include "jobs/report/wording.hpp"
 
 namespace markproof::coordinator {
 
@@ -26,7 +27,7 @@ class Server {
         logic_(assignment, options.timing, store, now_),
         progress_(assignment.selection->size(), options.quiet, now_),
         accounted_until_(options.started),
-        committed_(store.totals.done.size()) {}
+        committed_(shards_done()) {}
 
   Served run() {
     Result<> ending = until_the_end();
@@ -75,7 +76,7 @@ class Server {
     if (now_ < next_commit_ || logic_.ending()) return {};
     flush();
     listener_.forget_workers_unless([&](std::uint64_t worker) { return logic_.knows(worker); });
-    if (store_.totals.done.size() != committed_) TRY(commit());
+    if (shards_done() != committed_) TRY(commit());
     publish(true);
     next_commit_ = wire::monotonic_seconds() + kCommitSeconds;
     return {};
@@ -86,10 +87,12 @@ class Server {
     const double cpu = own_cpu_seconds();
     totals.cpu_seconds += cpu - std::exchange(accounted_cpu_, cpu);
     totals.wall_seconds += now_ - std::exchange(accounted_until_, now_);
-    if (totals.done.size() != committed_ || totals.ended_at == 0) totals.ended_at = std::time(nullptr);
-    committed_ = totals.done.size();
+    if (shards_done() != committed_ || totals.ended_at == 0) totals.ended_at = std::time(nullptr);
+    committed_ = shards_done();
     return store_.commit();
   }
+
+  [[nodiscard]] std::uint64_t shards_done() const { return count_in(store_.totals.events, event::kShardDone); }
 
   void publish(bool running) {
     if (options_.status == nullptr) return;
@@ -97,7 +100,8 @@ class Server {
                                              .job_name = options_.job_name,
                                              .running = running,
                                              .staffing = running ? logic_.staffing() : Staffing{},
-                                             .seconds_left = progress_.seconds_left()}),
+                                             .seconds_left = progress_.seconds_left(),
+                                             .checkpoints_merged = logic_.checkpoints_merged()}),
                              running);
   }
 

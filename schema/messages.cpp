@@ -28,30 +28,41 @@ void require(bool condition) {
   if (!condition) throw Malformed{};
 }
 
-template <typename T>
-auto pack_all(Builder& out, const T& items, auto pack_one) {
-  std::vector<decltype(pack_one(*items.begin()))> packed;
+auto pack(Builder& out, const Tally::value_type& count) {
+  return fb::CreateCount(out, out.CreateString(count.first), count.second);
+}
+auto pack(Builder& out, const Finding& it) {
+  return fb::CreateFinding(out, it.index, out.CreateString(it.rule), out.CreateString(it.identity),
+                           out.CreateString(it.source), out.CreateString(it.signature), out.CreateString(it.detail));
+}
+auto pack(Builder& out, const Checkpoint& it) { return fb::CreateCheckpoint(out, it.state, out.CreateVector(it.cuts)); }
+auto pack(Builder& out, const Stretch& it) { return fb::CreateStretch(out, pack(out, it.from), it.until); }
+auto pack(Builder& out, const ChunkedFinding& it) {
+  return fb::CreateChunkedFinding(out, pack(out, it.finding), out.CreateVector(it.cuts));
+}
+
+auto pack_all(Builder& out, const auto& items) {
+  std::vector<decltype(pack(out, *items.begin()))> packed;
   packed.reserve(items.size());
-  for (const auto& item : items) packed.push_back(pack_one(item));
+  for (const auto& item : items) packed.push_back(pack(out, item));
   return out.CreateVector(packed);
 }
 
-auto pack(Builder& out, const Tally& tally) {
-  return pack_all(out, tally,
-                  [&](const auto& count) { return fb::CreateCount(out, out.CreateString(count.first), count.second); });
+auto pack(Builder& out, const Exploration& it) {
+  const fb::Range prefixes(it.prefixes.begin, it.prefixes.end);
+  return fb::CreateExploration(out, it.index, &prefixes, pack_all(out, it.states));
 }
-
-auto pack(Builder& out, const std::vector<Finding>& findings) {
-  return pack_all(out, findings, [&](const Finding& it) {
-    return fb::CreateFinding(out, it.index, out.CreateString(it.rule), out.CreateString(it.identity),
-                             out.CreateString(it.source), out.CreateString(it.signature), out.CreateString(it.detail));
-  });
+auto pack(Builder& out, const Explored& it) {
+  return fb::CreateExplored(out, it.prefixes, pack_all(out, it.reached), pack_all(out, it.findings), it.hidden,
+                            pack_all(out, it.tally));
 }
+fb::Step pack(std::optional<Step> step) { return step ? fb::Step(step->wave, step->number) : fb::Step(); }
 
-Offset<fb::Work> pack(Builder& out, const Work& work) {
-  const fb::Range positions(work.positions.begin, work.positions.end);
-  return fb::CreateWork(out, &positions, pack(out, work.result.tally), pack(out, work.result.findings), work.seconds,
-                        work.cpu_seconds);
+auto pack(Builder& out, const Work& it) {
+  const fb::Range positions(it.positions.begin, it.positions.end);
+  const fb::Step step = pack(it.step);
+  return fb::CreateWork(out, &positions, pack_all(out, it.result.tally), pack_all(out, it.result.findings), it.seconds,
+                        it.cpu_seconds, it.step ? &step : nullptr, it.step ? pack(out, it.explored) : 0);
 }
 
 auto pack(Builder& out, const Hello& it) {
@@ -69,7 +80,9 @@ auto pack(Builder& out, const Lease& it) {
   std::vector<fb::Range> indexes;
   indexes.reserve(it.indexes.size());
   for (const Range range : it.indexes) indexes.emplace_back(range.begin, range.end);
-  return fb::CreateLease(out, &positions, out.CreateVectorOfStructs(indexes), it.seconds);
+  const fb::Step step = pack(it.step);
+  return fb::CreateLease(out, &positions, out.CreateVectorOfStructs(indexes), it.seconds, it.step ? &step : nullptr,
+                         it.step ? pack(out, it.task) : 0);
 }
 auto pack(Builder& out, const Heartbeat& /*it*/) { return fb::CreateHeartbeat(out); }
 auto pack(Builder& out, const Wait& /*it*/) { return fb::CreateWait(out); }
@@ -88,75 +101,109 @@ double duration(double seconds) {
   return seconds;
 }
 
-Range unpack(const fb::Range& range) {
-  require(range.begin() <= range.end());
-  return {range.begin(), range.end()};
-}
+// Turns a verified frame into values.
+class Unpacker {
+ public:
+  explicit Unpacker(std::size_t frame_size) : budget_(frame_size) {}
 
-Tally unpack(const flatbuffers::Vector<Offset<fb::Count>>& counts) {
-  Tally tally;
-  for (const fb::Count* count : counts) tally[count->name()->str()] = count->value();
-  return tally;
-}
-
-std::vector<Finding> unpack(const flatbuffers::Vector<Offset<fb::Finding>>& packed) {
-  std::vector<Finding> findings;
-  findings.reserve(packed.size());
-  std::size_t bytes = 0;
-  for (const fb::Finding* it : packed) {
-    // Tables may share one string, so a small frame could otherwise unpack to any size.
-    bytes += it->rule()->size() + it->identity()->size() + it->source()->size() + it->signature()->size() +
-             it->detail()->size();
-    require(bytes <= kMaxCoordinatorFrame);
-    findings.push_back({it->index(), it->rule()->str(), it->identity()->str(), it->source()->str(),
-                        it->signature()->str(), it->detail()->str()});
+  Body body(const fb::Envelope& it) {
+    switch (it.body_type()) {
+      case fb::Body::Hello: return unpack(it.body_as_Hello());
+      case fb::Body::Refusal: return Refusal{unpack(it.body_as_Refusal()->reason())};
+      case fb::Body::Welcome: return unpack(it.body_as_Welcome());
+      case fb::Body::Request: return Request{unpack(it.body_as_Request()->work())};
+      case fb::Body::Lease: return unpack(it.body_as_Lease());
+      case fb::Body::Heartbeat: return Heartbeat{};
+      case fb::Body::Wait: return Wait{};
+      case fb::Body::Cancel: return Cancel{};
+      case fb::Body::Rejoin: return Rejoin{};
+      case fb::Body::Over: return Over{unpack(it.body_as_Over()->error())};
+      case fb::Body::Goodbye: return Goodbye{unpack(it.body_as_Goodbye()->error()), it.body_as_Goodbye()->fatal()};
+      default: throw Malformed{};
+    }
   }
-  return findings;
-}
 
-Request unpack(const fb::Request& request) {
-  const fb::Work* work = request.work();
-  if (work == nullptr) return {};
-  return {std::make_shared<Work>(Work{.positions = unpack(*work->positions()),
-                                      .result = {unpack(*work->tally()), unpack(*work->findings())},
-                                      .seconds = duration(work->seconds()),
-                                      .cpu_seconds = duration(work->cpu_seconds())})};
-}
-
-Hello unpack(const fb::Hello& hello) {
-  Flags flags{};
-  const auto& sent = *hello.capabilities();
-  for (std::uint32_t i = 0; i < sent.size() && i < flags.size(); ++i) flags[i] = sent[i] != 0 ? 1 : 0;
-  return {hello.name()->str(), hello.codec_build()->str(), std::bit_cast<Capabilities>(flags)};
-}
-
-Welcome unpack(const fb::Welcome& welcome) {
-  return {std::make_shared<std::string>(welcome.job()->str()), welcome.fingerprint()->str(),
-          duration(welcome.heartbeat_seconds())};
-}
-
-Lease unpack(const fb::Lease& packed) {
-  Lease lease{.positions = unpack(*packed.positions()), .seconds = duration(packed.seconds())};
-  for (const fb::Range* range : *packed.indexes()) lease.indexes.push_back(unpack(*range));
-  return lease;
-}
-
-Body unpack_body(const fb::Envelope& it) {
-  switch (it.body_type()) {
-    case fb::Body::Hello: return unpack(*it.body_as_Hello());
-    case fb::Body::Refusal: return Refusal{it.body_as_Refusal()->reason()->str()};
-    case fb::Body::Welcome: return unpack(*it.body_as_Welcome());
-    case fb::Body::Request: return unpack(*it.body_as_Request());
-    case fb::Body::Lease: return unpack(*it.body_as_Lease());
-    case fb::Body::Heartbeat: return Heartbeat{};
-    case fb::Body::Wait: return Wait{};
-    case fb::Body::Cancel: return Cancel{};
-    case fb::Body::Rejoin: return Rejoin{};
-    case fb::Body::Over: return Over{it.body_as_Over()->error()->str()};
-    case fb::Body::Goodbye: return Goodbye{it.body_as_Goodbye()->error()->str(), it.body_as_Goodbye()->fatal()};
-    default: throw Malformed{};
+ private:
+  // Tables may share one string or list, so a small frame could otherwise unpack to any size.
+  void spend(std::size_t bytes) {
+    require(bytes <= budget_);
+    budget_ -= bytes;
   }
-}
+
+  template <typename All, typename T>
+  All unpack_all(const flatbuffers::Vector<T>* packed) {
+    All all;
+    for (const auto* item : *packed) all.insert(all.end(), unpack(item));
+    return all;
+  }
+
+  std::string unpack(const flatbuffers::String* text) {
+    spend(text->size());
+    return text->str();
+  }
+  Cuts unpack(const flatbuffers::Vector<std::uint32_t>* cuts) {
+    spend(cuts->size() * sizeof(std::uint32_t));
+    return {cuts->begin(), cuts->end()};
+  }
+  static Range unpack(const fb::Range* range) {
+    require(range->begin() <= range->end());
+    return {range->begin(), range->end()};
+  }
+  Tally::value_type unpack(const fb::Count* it) { return {unpack(it->name()), it->value()}; }
+  Finding unpack(const fb::Finding* it) {
+    return {it->index(),          unpack(it->rule()),      unpack(it->identity()),
+            unpack(it->source()), unpack(it->signature()), unpack(it->detail())};
+  }
+  Checkpoint unpack(const fb::Checkpoint* it) {
+    require(it->cuts()->size() > 0);
+    return {it->state(), unpack(it->cuts())};
+  }
+  Stretch unpack(const fb::Stretch* it) { return {unpack(it->from()), it->until()}; }
+  ChunkedFinding unpack(const fb::ChunkedFinding* it) { return {unpack(it->finding()), unpack(it->cuts())}; }
+  Explored unpack(const fb::Explored* it) {
+    return {it->prefixes(), unpack_all<std::vector<Checkpoint>>(it->reached()),
+            unpack_all<std::vector<ChunkedFinding>>(it->findings()), it->hidden(), unpack_all<Tally>(it->tally())};
+  }
+
+  std::shared_ptr<Work> unpack(const fb::Work* it) {
+    if (it == nullptr) return nullptr;
+    Work work{.positions = unpack(it->positions()),
+              .result = {unpack_all<Tally>(it->tally()), unpack_all<std::vector<Finding>>(it->findings())},
+              .seconds = duration(it->seconds()),
+              .cpu_seconds = duration(it->cpu_seconds())};
+    if (const fb::Step* step = it->step()) {
+      require(it->explored() != nullptr);
+      work.step = Step{step->wave(), step->number()};
+      work.explored = unpack(it->explored());
+    }
+    return std::make_shared<Work>(std::move(work));
+  }
+
+  Hello unpack(const fb::Hello* it) {
+    Flags flags{};
+    const auto& sent = *it->capabilities();
+    for (std::uint32_t i = 0; i < sent.size() && i < flags.size(); ++i) flags[i] = sent[i] != 0 ? 1 : 0;
+    return {unpack(it->name()), unpack(it->codec_build()), std::bit_cast<Capabilities>(flags)};
+  }
+
+  Welcome unpack(const fb::Welcome* it) {
+    return {std::make_shared<std::string>(unpack(it->job())), unpack(it->fingerprint()),
+            duration(it->heartbeat_seconds())};
+  }
+
+  Lease unpack(const fb::Lease* it) {
+    Lease lease{unpack(it->positions()), unpack_all<std::vector<Range>>(it->indexes()), duration(it->seconds())};
+    if (const fb::Step* step = it->step()) {
+      const fb::Exploration* task = it->task();
+      require(task != nullptr && lease.positions.size() == 1 && lease.indexes.size() == 1);
+      lease.step = Step{step->wave(), step->number()};
+      lease.task = {task->index(), unpack(task->prefixes()), unpack_all<std::vector<Stretch>>(task->states())};
+    }
+    return lease;
+  }
+
+  std::size_t budget_;
+};
 
 }  // namespace
 
@@ -178,7 +225,7 @@ std::optional<Message> decode(std::string_view frame) try {
                                  frame.size());
   require(fb::VerifyEnvelopeBuffer(verifier));
   const fb::Envelope& it = *fb::GetEnvelope(aligned.data());
-  return Message{unpack_body(it), it.run(), it.worker(), it.sequence(), it.protocol()};
+  return Message{Unpacker(frame.size()).body(it), it.run(), it.worker(), it.sequence(), it.protocol()};
 } catch (const Malformed&) {
   return std::nullopt;
 }

@@ -19,11 +19,19 @@ inline constexpr std::uint32_t kProtocol = 1;
 inline constexpr std::size_t kMaxWorkerFrame = std::size_t{64} << 20;
 inline constexpr std::size_t kMaxCoordinatorFrame = std::size_t{512} << 20;
 
+struct Step {
+  std::uint32_t wave = 0;
+  std::uint64_t number = 0;
+  bool operator==(const Step&) const = default;
+};
+
 struct Work {
   Range positions;
   RangeResult result;
   double seconds = 0;
   double cpu_seconds = 0;
+  std::optional<Step> step;
+  Explored explored;  // in place of `result`, for a step
 };
 
 struct Hello {
@@ -46,6 +54,8 @@ struct Lease {
   Range positions;
   std::vector<Range> indexes;
   double seconds = 0;  // how long it is meant to take
+  std::optional<Step> step;
+  Exploration task;  // for a step
 };
 struct Heartbeat {};
 struct Wait {};

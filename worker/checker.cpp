@@ -52,11 +52,6 @@ std::size_t bytes_of(const Finding& it) {
   return kFraming + it.rule.size() + it.identity.size() + it.source.size() + it.signature.size() + it.detail.size();
 }
 
-void append(RangeResult& total, RangeResult part) {
-  add_to(total.tally, part.tally);
-  std::ranges::move(part.findings, std::back_inserter(total.findings));
-}
-
 std::string how_it_ended(const Death& death) {
   if (death.cause == Death::Cause::Paused) return "was paused";
   if (!WIFSIGNALED(death.status)) return fmt::format("exited with status {}", WEXITSTATUS(death.status));
@@ -89,13 +84,19 @@ Checker::Attempt<wire::Hello> Checker::introduce() {
 Checker::Attempt<wire::Work> Checker::check(const wire::Welcome& welcome, const wire::Lease& lease) {
   TRY(adopt(welcome));
   const double start = wire::monotonic_seconds();
+  if (lease.step) {
+    wire::Work work = TRY(check_piece(lease));
+    work.positions = lease.positions;
+    work.seconds = wire::monotonic_seconds() - start;
+    return work;
+  }
   const std::uint64_t piece_size = std::clamp<std::uint64_t>(lease.positions.size() / 2, 1, kPieceSize);
   wire::Work work{.positions = {lease.positions.begin, lease.positions.begin}};
   std::size_t bytes = 0;
   for (Cutter rest(lease); !rest.empty() && bytes < kEnoughBytes && work.seconds <= kOverrun * lease.seconds;) {
     if (!keep_going_()) return give_up("");
     const wire::Lease piece = rest.take(piece_size);
-    RangeResult result = TRY(check_piece(piece));
+    RangeResult result = TRY(check_piece(piece)).result;
     for (const Finding& finding : result.findings) bytes += bytes_of(finding);
     if (bytes > wire::kMaxWorkerFrame - kEnoughBytes) {
       if (work.positions.size() > 0) break;
@@ -158,31 +159,31 @@ Checker::Attempt<Checker::Outcome> Checker::try_once(const wire::Lease& piece,
   if (const auto* death = std::get_if<Death>(&answer)) return *death;
   if (message == nullptr) return give_up("");
   if (const auto* goodbye = message->as<wire::Goodbye>()) return std::unexpected(*goodbye);
-  return std::get<wire::Request>(message->body).work->result;
+  return *std::get<wire::Request>(message->body).work;
 }
 
-Checker::Attempt<RangeResult> Checker::check_piece(const wire::Lease& piece) {
+Checker::Attempt<wire::Work> Checker::check_piece(const wire::Lease& piece) {
   Outcome outcome = TRY(try_once(piece));
-  if (auto* result = std::get_if<RangeResult>(&outcome)) return std::move(*result);
+  if (auto* result = std::get_if<wire::Work>(&outcome)) return std::move(*result);
   const std::uint64_t size = piece.positions.size();
   if (size == 1) return check_alone(piece);
   const bool hung = std::get<Death>(outcome).cause == Death::Cause::Hung;
-  RangeResult total;
+  wire::Work total;
   for (Cutter rest(piece); !rest.empty();) {
     if (!keep_going_()) return give_up("");
-    append(total, TRY(check_piece(rest.take(hung ? 1 : 1 + size / kCrashFanOut))));
+    append(total.result, TRY(check_piece(rest.take(hung ? 1 : 1 + size / kCrashFanOut))).result);
   }
   return total;
 }
 
 // Runs one case in fresh processes until it gets through. A call that proves deadly is replaced by its fault, from
 // which the rules then make the finding, as they do for an external codec.
-Checker::Attempt<RangeResult> Checker::check_alone(const wire::Lease& piece) {
+Checker::Attempt<wire::Work> Checker::check_alone(const wire::Lease& piece) {
   Isolation isolation;
   std::optional<Death> previous;
   for (int losses = 1;; ++losses) {
     Outcome outcome = TRY(try_once(piece, isolation));
-    if (auto* result = std::get_if<RangeResult>(&outcome)) return std::move(*result);
+    if (auto* result = std::get_if<wire::Work>(&outcome)) return std::move(*result);
     const Death death = std::get<Death>(outcome);
     // Anyone can kill a process. Only the codec does so twice in the same way in the same call.
     const bool repeated = death.cause == Death::Cause::Ended && death == std::exchange(previous, death);

@@ -23,13 +23,13 @@ class Checker {
   Attempt<wire::Work> check(const wire::Welcome& welcome, const wire::Lease& lease);
 
  private:
-  using Outcome = std::variant<RangeResult, Death>;
+  using Outcome = std::variant<wire::Work, Death>;
 
   Attempt<> adopt(const wire::Welcome& welcome);
   Attempt<> start_runner(const std::optional<Isolation>& isolation);
   Attempt<Outcome> try_once(const wire::Lease& piece, const std::optional<Isolation>& isolation = std::nullopt);
-  Attempt<RangeResult> check_piece(const wire::Lease& piece);
-  Attempt<RangeResult> check_alone(const wire::Lease& piece);
+  Attempt<wire::Work> check_piece(const wire::Lease& piece);
+  Attempt<wire::Work> check_alone(const wire::Lease& piece);
 
   CodecOpener open_;
   CodecSpec spec_;

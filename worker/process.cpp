@@ -46,6 +46,17 @@ void bind_to_parent(pid_t parent, Child::Group group) {
   _exit(body(kChildSocket));
 }
 
+// They die with the child that started them, a moment later.
+void reap_orphans() {
+  for (int waits = 0; waits < 100;) {
+    const pid_t reaped = waitpid(-1, nullptr, WNOHANG);
+    if (reaped < 0) return;
+    if (reaped > 0) continue;
+    poll(nullptr, 0, 2);
+    ++waits;
+  }
+}
+
 bool transfer(auto call, int socket, auto* data, std::size_t size, int flags) {
   while (size > 0) {
     const ssize_t moved = call(socket, data, size, flags);
@@ -153,7 +164,7 @@ int Child::kill() {
   ::kill(group_ == Group::Own ? -pid : pid, SIGKILL);
   int status = 0;
   while (waitpid(pid, &status, 0) < 0 && errno == EINTR) continue;
-  while (group_ == Group::Own && (waitpid(-pid, nullptr, 0) > 0 || errno == EINTR)) continue;
+  if (group_ == Group::Own) reap_orphans();
   close(std::exchange(socket_, -1));
   return status;
 }

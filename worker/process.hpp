@@ -33,7 +33,7 @@ class Child {
  public:
   enum class Group : std::uint8_t {
     Parents,
-    Own,  // whatever the child starts is killed with it
+    Own,  // whatever the child starts is killed with it; a process may have one such child, and no other
   };
 
   // `body` gets the child's end of the socket and gives the exit code.

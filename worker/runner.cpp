@@ -46,15 +46,17 @@ Result<std::unique_ptr<Workload>> load_workload(const wire::Welcome& welcome) {
   return workload;
 }
 
-Result<RangeResult> check_lease(Workload& workload, const wire::Lease& lease, Codec& codec) {
-  RangeResult total;
+Result<wire::Work> check_lease(Workload& workload, const wire::Lease& lease, Codec& codec) {
+  wire::Work work{.step = lease.step};
+  if (lease.step) {
+    work.explored = TRY(workload.explore(lease.task, codec));
+    return work;
+  }
   for (const Range range : lease.indexes) {
     if (range.end > workload.size()) return fail("the lease goes beyond the job's last case");
-    RangeResult part = TRY(workload.check(range, codec));
-    add_to(total.tally, part.tally);
-    std::ranges::move(part.findings, std::back_inserter(total.findings));
+    append(work.result, TRY(workload.check(range, codec)));
   }
-  return total;
+  return work;
 }
 
 // The runner's whole life. An Error is this machine's own trouble; one from the rules holds for every worker.
@@ -72,7 +74,7 @@ Result<> serve_worker(int socket, const CodecOpener& open, const CodecSpec& spec
   while ((message = hear(socket))) {
     auto result = check_lease(*workload, std::get<wire::Lease>(message->body), codec);
     if (result) {
-      say(socket, wire::Request{std::make_shared<wire::Work>(wire::Work{.result = *std::move(result)})});
+      say(socket, wire::Request{std::make_shared<wire::Work>(*std::move(result))});
     } else {
       say(socket, wire::Goodbye{result.error().message, true});
     }
@@ -81,6 +83,11 @@ Result<> serve_worker(int socket, const CodecOpener& open, const CodecSpec& spec
 }
 
 }  // namespace
+
+void append(RangeResult& total, RangeResult part) {
+  add_to(total.tally, part.tally);
+  std::ranges::move(part.findings, std::back_inserter(total.findings));
+}
 
 Result<std::unique_ptr<Runner>> Runner::start(const CodecOpener& open, const CodecSpec& spec,
                                               const std::optional<Isolation>& isolation) {

@@ -17,6 +17,9 @@ using CodecOpener = std::function<Result<OpenedCodec>(const CodecSpec&)>;
 // Called several times a second during any wait. False ends the wait.
 using KeepGoing = std::function<bool()>;
 
+// Adds the result of the range that comes next.
+void append(RangeResult& total, RangeResult part);
+
 // How a runner was lost.
 struct Death {
   enum class Cause : std::uint8_t { Ended, Hung, Paused };
