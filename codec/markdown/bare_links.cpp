@@ -73,9 +73,9 @@ bool can_stand_bare(std::span<const Node> inlines, std::size_t index, bool in_pa
   if (!url.ends_with(text)) return false;
   const std::string_view implied = url.substr(0, url.size() - text.size());
   if (!implied.empty() && implied != (text.contains('@') && is_bare_email(link) ? "mailto:" : "http://")) return false;
-  // These could pair with other syntax before the link is seen, or end a heading.
+  // These could pair with other syntax before the link is seen, or draw an escape into it.
   if (text.find_first_of("`$\\]") != std::string_view::npos) return false;
-  if (text == "www" || (text.contains("www.") && is_bare_email(link))) return false;
+  if (text.ends_with("www") || (text.contains("www.") && is_bare_email(link))) return false;
   return (index == 0 || is_plain_before(link, inlines[index - 1])) &&
          is_plain_after(inlines.subspan(index + 1), in_paragraph);
 }

@@ -22,6 +22,8 @@ const Origin* markdown_origin(const Node& node) {
   return node.origin && node.origin->format == Format::Markdown ? node.origin.get() : nullptr;
 }
 
+std::uint64_t fold(std::uint64_t digests, std::uint64_t next) { return (digests ^ next) * 0x9E3779B97F4A7C15 + 1; }
+
 // Where the blank lines at the end of a block's text start.
 std::size_t content_end(std::string_view text) { return line_at(text, text.find_last_not_of(" \t\r\n") + 1).next; }
 
@@ -42,16 +44,16 @@ class PreservingWriter {
       : document_(document), blocks_(document.children), labels_(document), ending_(line_ending_of(document)) {}
 
   std::string write() {
-    std::uint64_t untouched = 0;
+    std::uint64_t digests = 0;
     for (std::size_t index = 0; index < blocks_.size(); ++index) {
-      spellings_.push_back(first_choice(index));
-      if (spellings_.back().source) untouched = fold(untouched, *markdown_origin(blocks_[index]));
-      if (!spellings_.back().source) untouched = ~untouched;
+      const std::uint64_t block_digest = digest(blocks_[index]);
+      spellings_.push_back(first_choice(index, block_digest));
+      digests = fold(digests, block_digest);
     }
     const Origin* origin = markdown_origin(document_);
     std::string text = assemble();
-    // The same blocks in the same order are the same source, which needs no proof.
-    if (origin != nullptr && origin->digest == untouched) return text;
+    // The text that these very blocks were read from needs no proof.
+    if (origin != nullptr && origin->digest == hash_text(text, digests)) return text;
     for (int repairs = 0; repairs < kMaxRepairs; ++repairs) {
       const auto wrong = first_wrong_block(text);
       if (!wrong) return text;
@@ -60,10 +62,6 @@ class PreservingWriter {
     }
     spellings_.assign(blocks_.size(), {});
     return assemble();
-  }
-
-  static std::uint64_t fold(std::uint64_t digest, const Origin& origin) {
-    return hash_text(origin.head, digest + origin.line);
   }
 
  private:
@@ -77,11 +75,11 @@ class PreservingWriter {
     return {.first_in_document = begin == 0, .last = end == blocks_.size()};
   }
 
-  Spelling first_choice(std::size_t index) {
+  Spelling first_choice(std::size_t index, std::uint64_t block_digest) {
     const Node& block = blocks_[index];
     const Origin* origin = markdown_origin(block);
     if (origin == nullptr) return {};
-    if (origin->digest == digest(block)) return {.source = true};
+    if (origin->digest == block_digest) return {.source = true};
     const std::string source = replace_all(origin->head, ending_, "\n");
     const auto old = parse(source, {.known = &labels_.get()});
     if (!old || old->blocks.size() != 1) return {};
@@ -177,9 +175,10 @@ void attach_origins(Node& document, std::string_view source, std::span<const std
                   .head = std::string(text.substr(0, content_end(text)))};
     origin.extra.set(kAfter, std::to_string(std::exchange(previous_line, lines[index])));
     done = start + origin.head.size();
-    whole.digest = PreservingWriter::fold(whole.digest, origin);
+    whole.digest = fold(whole.digest, origin.digest);
     block.origin = std::make_shared<Origin>(std::move(origin));
   }
+  whole.digest = hash_text(source, whole.digest);
   whole.tail = source.substr(done);
   whole.extra.set(kAfter, std::to_string(previous_line));
   document.origin = std::make_shared<Origin>(std::move(whole));

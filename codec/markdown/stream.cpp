@@ -37,6 +37,7 @@ namespace {
 
 template <typename T>
 std::vector<T> take_range(std::vector<T>& items, std::size_t begin, std::size_t end) {
+  if (begin >= end) return {};
   if (begin == 0 && end == items.size()) return std::move(items);
   return {std::make_move_iterator(items.data() + begin), std::make_move_iterator(items.data() + end)};
 }
@@ -71,16 +72,13 @@ struct Slice::Parse {
 
     const Cut last = parsed.cuts.empty() ? start : parsed.cuts.back();
     finish_labels(std::span(parsed.defined).first(last.defined));
-    const Cut whole{0, 0, parsed.blocks.size(), 0, 0, parsed.diagnostics.size()};
+    next.tail_ = take_range(parsed.blocks, last.blocks, parsed.blocks.size());
+    next.tail_diagnostics_ = take_range(parsed.diagnostics, last.diagnostics, parsed.diagnostics.size());
     for (const Cut& end : parsed.cuts) {
       push(std::make_shared<Segment>(start, end, take_range(parsed.blocks, start.blocks, end.blocks),
                                      take_range(parsed.asked, start.asked, end.asked),
                                      take_range(parsed.diagnostics, start.diagnostics, end.diagnostics)));
       start = end;
-    }
-    if (last.blocks < whole.blocks) next.tail_ = take_range(parsed.blocks, last.blocks, whole.blocks);
-    if (last.diagnostics < whole.diagnostics) {
-      next.tail_diagnostics_ = take_range(parsed.diagnostics, last.diagnostics, whole.diagnostics);
     }
     return {};
   }

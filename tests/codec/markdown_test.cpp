@@ -77,6 +77,12 @@ TEST(Markdown, KeepsWhatCmarkDropsOrMisreads) {
   }
 }
 
+TEST(Markdown, PassesOnInputsThatFuzzingFound) {
+  for (const char* source : {"[a]\n#\n#\n#", "www.a/www.", "[www.a@b.cd"}) {
+    EXPECT_EQ(oracle::holds_for_source(source, 3), "") << source;
+  }
+}
+
 TEST(Markdown, WritesOneReadableSpelling) {
   for (const auto& [source, written] : std::initializer_list<Example>{
            {"a\n=\n\n+ _b_ __c__\n+ ___d___", "# a\n\n- *b* **c**\n- ***d***\n"},
