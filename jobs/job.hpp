@@ -25,7 +25,7 @@ Result<> check_job_input_bytes(std::size_t bytes);
 struct Bound {
   std::uint32_t inline_tokens = 2;  // classic: tokens in a slot
   std::uint32_t blocks = 2;         // classic: forms in a sequence
-  std::uint32_t size = 7;           // wide and documents: the budget of one case
+  std::uint32_t size = 8;           // wide and documents: the budget of one case
   bool operator==(const Bound&) const = default;
 };
 
