@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codec/markdown/char_set.hpp"
 #include "codec/markdown/tags.hpp"
 #include "codec/support/text.hpp"
 
@@ -26,9 +27,7 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-void skip_blanks(std::string_view& text) {
-  take_while(text, [](char c) { return c == ' ' || c == '\t'; });
-}
+void skip_blanks(std::string_view& text) { text = without_leading(text, " \t"); }
 
 bool is_name_char(char c) { return is_alnum(c) || c == '_' || c == '-'; }
 

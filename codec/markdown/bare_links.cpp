@@ -1,5 +1,6 @@
 #include "codec/markdown/bare_links.hpp"
 
+#include "codec/markdown/char_set.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof::markdown {
@@ -31,7 +32,7 @@ bool is_plain_after(std::span<const Node> following, bool in_paragraph) {
   if (following[0].kind != Kind::Text) return false;
   std::string_view text = following[0].text;
   // Punctuation that GFM leaves out of a link and that is never escaped here.
-  text.remove_prefix(std::min(text.find_first_not_of(".,:?!)\"'"), text.size()));
+  text = without_leading(text, ".,:?!)\"'");
   if (text.empty()) return following.size() == 1;
   const bool last = text.size() == 1 && following.size() == 1;
   if (text[0] == '\n') return in_paragraph && !last;
@@ -74,7 +75,7 @@ bool can_stand_bare(std::span<const Node> inlines, std::size_t index, bool in_pa
   const std::string_view implied = url.substr(0, url.size() - text.size());
   if (!implied.empty() && implied != (text.contains('@') && is_bare_email(link) ? "mailto:" : "http://")) return false;
   // These could pair with other syntax before the link is seen, or draw an escape into it.
-  if (text.find_first_of("`$\\]") != std::string_view::npos) return false;
+  if (has_any(text, "`$\\]")) return false;
   if (text.ends_with("www") || (text.contains("www.") && is_bare_email(link))) return false;
   return (index == 0 || is_plain_before(link, inlines[index - 1])) &&
          is_plain_after(inlines.subspan(index + 1), in_paragraph);

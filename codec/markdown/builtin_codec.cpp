@@ -38,7 +38,7 @@ class BuiltinDocument : public CodecDocument {
 
 class TreeDocument final : public BuiltinDocument {
  public:
-  explicit TreeDocument(Node root) : root_(std::move(root)) {}
+  explicit TreeDocument(Node&& root) : root_(std::move(root)) {}
   [[nodiscard]] const Node* tree() const override { return &root_; }
   [[nodiscard]] std::vector<const Node*> blocks() const override {
     std::vector<const Node*> all;
@@ -91,7 +91,7 @@ Outcome<Snapshot> parse_one_slice(const SliceRequest& request) {
                   .checkpoint = std::shared_ptr<const void>(document, &kept)};
 }
 
-Outcome<DocumentPtr> adopt(const Node& document) { return std::make_shared<TreeDocument>(document); }
+Outcome<DocumentPtr> adopt(const Node& document) { return std::make_shared<TreeDocument>(Node(document)); }
 
 template <typename Input, typename Call>
 auto for_each_input(std::span<const Input> inputs, Call call) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 
+#include "codec/markdown/char_set.hpp"
 #include "codec/markdown/html_blocks.hpp"
 #include "codec/support/text.hpp"
 
@@ -33,7 +34,7 @@ bool looks_like_entity(std::string_view rest) {
 }
 
 bool follows_number(const Spot& spot) {
-  const std::size_t digits = spot.written.size() - 1 - spot.written.find_last_not_of("0123456789");
+  const std::size_t digits = spot.written.size() - without_trailing(spot.written, "0123456789").size();
   return digits > 0 && (digits == spot.written.size() || spot.written[spot.written.size() - digits - 1] == '\n');
 }
 

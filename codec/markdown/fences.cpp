@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bitset>
 
+#include "codec/markdown/char_set.hpp"
 #include "codec/markdown/cmark.hpp"
 #include "codec/markdown/lines.hpp"
 #include "codec/support/text.hpp"
@@ -44,7 +45,7 @@ std::string fence_for(const Node& block) {
 }
 
 std::string spell_code_span(std::string_view text) {
-  if (text.empty() || text.contains('\n') || text.contains('\r')) return "";
+  if (text.empty() || has_any(text, "\n\r")) return "";
   std::bitset<kLongestCodeSpanFence + 2> taken(1);
   for (std::size_t at = 0; (at = text.find('`', at)) != std::string_view::npos;) {
     const std::size_t end = std::min(text.find_first_not_of('`', at), text.size());

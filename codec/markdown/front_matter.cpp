@@ -1,15 +1,12 @@
 #include "codec/markdown/front_matter.hpp"
 
+#include "codec/markdown/char_set.hpp"
 #include "codec/markdown/lines.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 
 namespace {
-
-std::string_view without_trailing_blanks(std::string_view line) {
-  return line.substr(0, line.find_last_not_of(" \t") + 1);
-}
 
 bool is_yaml_key(std::string_view line) {
   const char first = line[0];
@@ -20,9 +17,9 @@ bool is_yaml_key(std::string_view line) {
 }  // namespace
 
 FrontMatter read_front_matter(std::string_view source) {
-  if (!source.starts_with("---") && !source.starts_with("+++")) return {};
+  if (!may_have_front_matter(source)) return {};
   Line line = line_at(source, 0);
-  const std::string_view fence = without_trailing_blanks(line.text);
+  const std::string_view fence = without_trailing(line.text, " \t");
   if (fence.size() != 3) return {};
   const bool toml = fence == "+++";
   bool keyed = toml;
@@ -30,7 +27,7 @@ FrontMatter read_front_matter(std::string_view source) {
   if (toml) node.attributes.set("format", "toml");
   for (std::size_t lines = 2; line.next < source.size(); ++lines) {
     line = line_at(source, line.next);
-    const std::string_view text = without_trailing_blanks(line.text);
+    const std::string_view text = without_trailing(line.text, " \t");
     if (text == fence || (keyed && !toml && text == "...")) {
       if (!keyed && lines > 2) return {.decided = line.complete};
       if (!node.text.empty()) node.text.pop_back();

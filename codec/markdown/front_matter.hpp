@@ -16,6 +16,10 @@ struct FrontMatter {
   bool decided = true;    // false if more input could change the answer
 };
 
+inline bool may_have_front_matter(std::string_view source) {
+  return source.starts_with("---") || source.starts_with("+++");
+}
+
 // YAML must be empty or start with a key, comments aside; so a document may open with a rule and a heading.
 FrontMatter read_front_matter(std::string_view source);
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "codec/markdown/char_set.hpp"
 #include "codec/markdown/cmark.hpp"
 #include "codec/markdown/lines.hpp"
 #include "codec/markdown/tags.hpp"
@@ -14,9 +15,7 @@ namespace {
 constexpr std::string_view kEmptyParagraph = "<p></p>";
 constexpr std::string_view kDivEnd = "</div>";
 
-bool is_div_text(std::string_view text) {
-  return !text.empty() && text.find_first_of("<\r\n") == std::string_view::npos;
-}
+bool is_div_text(std::string_view text) { return !text.empty() && !has_any(text, "<\r\n"); }
 
 // What is between the tags is HTML, not Markdown, so it stays raw.
 std::optional<Node> read_div_line(std::string_view html) {
@@ -41,9 +40,9 @@ bool has_end_marker(int kind, std::string_view line) {
 }  // namespace
 
 std::string_view trim_html_block(std::string_view html) {
-  html = html.substr(0, html.find('\n', html.find_last_not_of(" \t\n")));
-  const std::size_t indent = html.find('<');
-  return html.substr(0, indent).contains('\t') ? html.substr(indent) : html;
+  html = html.substr(0, html.find('\n', without_trailing(html, " \t\n").size()));
+  const std::string_view indent = span_until(html, "<");
+  return has_any(indent, "\t") ? html.substr(indent.size()) : html;
 }
 
 bool is_tag_lines(std::string_view html) {

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "codec/markdown/atoms.hpp"
+#include "codec/markdown/char_set.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof::markdown {
@@ -47,8 +48,8 @@ cmark_node* match_bare_link(cmark_parser* parser, cmark_node* parent, cmark_inli
   Session& session = Session::active();
   if (session.overspent()) return nullptr;
   // The library scans to the end of the word, and once more for each closing parenthesis that it takes off.
-  const std::string_view word = rest.substr(0, rest.find_first_of(" \t\n<"));
-  const std::string_view ending = word.substr(word.find_last_not_of(")?!.,:*_~'\";") + 1);
+  const std::string_view word = span_until(rest, " \t\n<");
+  const std::string_view ending = word.substr(without_trailing(word, ")?!.,:*_~'\";").size());
   if (!session.spend(word.size() * (1 + static_cast<std::size_t>(std::ranges::count(ending, ')'))))) return nullptr;
   cmark_chunk* input = cmark_inline_parser_get_chunk(subject);
   const bufsize_t whole = input->len;
@@ -64,8 +65,8 @@ cmark_node* match_footnote_label(const cmark_node* parent, cmark_inline_parser* 
   const cmark_node* bracket = parent->last_child;
   if (bracket == nullptr || bracket->type != CMARK_NODE_TEXT || view(bracket->as.literal) != "[") return nullptr;
   const bool escaped = bracket->as.literal.alloc != 0 || bracket->as.literal.data + 1 == bytes(rest);
-  const std::size_t end = rest.substr(0, kMaxLabelBytes + 2).find_first_of("] \t\n");
-  if (escaped || end == std::string_view::npos || rest[end] != ']') return nullptr;
+  const std::size_t end = span_until(rest.substr(0, kMaxLabelBytes + 2), "] \t\n").size();
+  if (escaped || end == rest.size() || rest[end] != ']') return nullptr;
   if (!Session::active().is_defined(rest.substr(1, end - 1), LabelKind::Footnote)) return nullptr;
   return take_source(subject, rest.substr(0, end), Role::FootnoteLabel);
 }

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <string_view>
 
+#include "codec/markdown/char_set.hpp"
+
 namespace markproof::markdown {
 
 // A line of a source, which may end with LF, CRLF or CR.
@@ -39,6 +41,6 @@ void for_each_line(std::string_view text, const Visitor& visit) {
   }
 }
 
-inline bool is_blank(std::string_view line) { return line.find_first_not_of(" \t") == std::string_view::npos; }
+inline bool is_blank(std::string_view line) { return without_leading(line, " \t").empty(); }
 
 }  // namespace markproof::markdown

@@ -20,9 +20,14 @@ bool links_itself(const Node& link) {
 }  // namespace
 
 Result<Node> read(std::string_view source, Mode mode) {
-  Parsed parsed = TRY(parse(source, {.lines = mode == Mode::Preserving}));
-  Node document{.children = std::move(parsed.blocks)};
-  if (mode == Mode::Preserving) attach_origins(document, source, parsed.lines);
+  auto parsed = parse(source, {.lines = mode == Mode::Preserving});
+  Result<Node> document;
+  if (!parsed) {
+    document = std::unexpected(std::move(parsed).error());
+    return document;
+  }
+  document->children = std::move(parsed->blocks);
+  if (mode == Mode::Preserving) attach_origins(*document, source, parsed->lines);
   return document;
 }
 

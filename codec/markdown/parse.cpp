@@ -29,6 +29,7 @@ void note_gaps(const cmark_parser* parser, std::size_t start, const Line& line, 
 // Takes the byte order mark and front matter, and moves `from` past them. False if more input could change them.
 bool read_preamble(std::string_view source, ParseOptions& options, Parsed& parsed) {
   if (source.starts_with(kByteOrderMark)) options.from = kByteOrderMark.size();
+  if (!may_have_front_matter(source.substr(options.from))) return true;
   FrontMatter front = read_front_matter(source.substr(options.from));
   if (!front.node) return front.decided;
   parsed.blocks.push_back(std::move(*front.node));
@@ -40,20 +41,21 @@ bool read_preamble(std::string_view source, ParseOptions& options, Parsed& parse
 }
 
 bool is_ascii(std::string_view text) {
-  char seen = 0;
-  for (const char c : text) seen = static_cast<char>(seen | c);
-  return (seen & 0x80) == 0;
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char c : text) seen |= static_cast<unsigned char>(c);
+  return (seen & 0x8080808080808080) == 0;
 }
 
-}  // namespace
-
-Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
+Result<> parse_into(Parsed& parsed, std::string_view source, const ParseOptions& given) {
   if (source.size() > kMaxSourceBytes) return fail("larger than the limit of {} MiB", kMaxSourceBytes >> 20);
   // The validator's set-up costs more than a short parse does.
   const std::string_view unread = source.substr(given.from);
   if ((unread.size() > 256 || !is_ascii(unread)) && !check_utf8(unread)) TRY(check_utf8(source));
 
-  Parsed parsed;
   ParseOptions options = given;
   const bool may_cut = (options.from > 0 || read_preamble(source, options, parsed)) && options.streaming;
 
@@ -69,7 +71,14 @@ Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
     start = line.next;
   }
   finish_blocks(session);
-  TRY(read_blocks(session, options, gaps, parsed));
+  return read_blocks(session, options, gaps, parsed);
+}
+
+}  // namespace
+
+Result<Parsed> parse(std::string_view source, const ParseOptions& options) {
+  Result<Parsed> parsed;
+  if (auto done = parse_into(*parsed, source, options); !done) parsed = std::unexpected(std::move(done).error());
   return parsed;
 }
 

@@ -4,6 +4,7 @@
 
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/block_phase.hpp"
+#include "codec/markdown/char_set.hpp"
 #include "codec/markdown/html_blocks.hpp"
 #include "codec/markdown/layout.hpp"
 #include "codec/markdown/lines.hpp"
@@ -205,10 +206,7 @@ class BlockReader {
   }
 
   // What is left of a paragraph after its definitions may start with the indent of a lazy line.
-  static std::string_view leaf_text(const cmark_node* leaf) {
-    const std::string_view text = view(leaf->content);
-    return text.substr(std::min(text.find_first_not_of(" \t"), text.size()));
-  }
+  static std::string_view leaf_text(const cmark_node* leaf) { return without_leading(view(leaf->content), " \t"); }
 
   Result<> read_list(const cmark_node* source, Node& list, std::size_t depth) {
     list.kind = Kind::List;

@@ -4,6 +4,7 @@
 
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/bare_links.hpp"
+#include "codec/markdown/char_set.hpp"
 #include "codec/markdown/inline_phase.hpp"
 #include "codec/markdown/tags.hpp"
 #include "codec/support/text.hpp"
@@ -214,10 +215,11 @@ Result<> read_inlines(Session& session, std::string_view text, Node& leaf, std::
   if (parsed == nullptr) {
     return fail("this paragraph is past the limit on rescanning: it has thousands of unclosed images, tags or URLs");
   }
+  const bool has_at_sign = text.size() < 32 ? has_any(text, "@") : text.contains('@');
   // Only one session runs at a time, so the stack's memory can serve them all.
   static std::vector<Node> stack;
   stack.clear();
-  InlineReader reader(stack, depth, text.contains('@'));
+  InlineReader reader(stack, depth, has_at_sign);
   if (!reader.read(parsed, leaf.children)) return too_deep();
   if (reader.saw_bare_link()) settle_bare_links(leaf);
   session.arena().release(mark);
