@@ -145,6 +145,10 @@ void ReportFlags::apply(Job& job) const {
   job.max_findings = max_findings.value_or(job.max_findings);
 }
 
+void ReportFlags::distrust_stored_command(const Job& job, const CodecFlags& given) {
+  if (!job.codec.command.empty() && !given.command) shrink_steps = 0;
+}
+
 Result<ConcludeOptions> ReportFlags::options(const Job& job, const std::string& scope) const {
   ConcludeOptions all{.max_findings = max_findings, .shrink_steps = shrink_steps, .baseline = baseline};
   if (!job.case_filter.empty()) all.case_text = job.case_filter;

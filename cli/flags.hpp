@@ -50,6 +50,8 @@ struct ReportFlags {
   std::vector<Flag> flags();
   // Puts into the job what a later `report` should use too.
   void apply(Job& job) const;
+  // Shrinking runs the codec, and a run folder may come from anywhere: its shell command runs only if given again.
+  void distrust_stored_command(const Job& job, const CodecFlags& given);
   // Finds whatever is wrong with these flags, so that it costs no run.
   [[nodiscard]] Result<ConcludeOptions> options(const Job& job, const std::string& scope) const;
   // Prints and writes the reports and the metrics.

@@ -11,13 +11,16 @@ class MergeCommand final : public Command {
   std::vector<Flag> flags() override {
     return join({{{"runs", &folders_, "The folders of all the shards", "RUN_DIR", {}, true},
                   {"--out", &out_, "The folder for the merged run", "DIR", {}, true}},
-                 report_.flags()});
+                 report_.flags(),
+                 codec_.flags()});
   }
 
   Result<Verdict> run() override {
     if (out_.empty()) return fail("--out is empty");
     Job job = TRY(open_run(folders_.front())).job;
+    TRY(codec_.apply(job.codec));
     report_.apply(job);
+    report_.distrust_stored_command(job, codec_);
     TRY(report_.options(job, ""));
     const auto merged = TRY(coordinator::merge_runs({folders_.begin(), folders_.end()}, out_));
     merged->use_job(encode_job(job));
@@ -28,6 +31,7 @@ class MergeCommand final : public Command {
   std::vector<std::string> folders_;
   std::string out_;
   ReportFlags report_;
+  CodecFlags codec_;
 };
 
 const Register<MergeCommand> kMerge("merge", "Put the runs of --shard=K/N together into one complete run",

@@ -17,6 +17,7 @@ class ReportCommand final : public Command {
     auto [store, job] = TRY(open_run(folder_));
     TRY(codec_.apply(job.codec));
     report_.apply(job);
+    report_.distrust_stored_command(job, codec_);
     store->use_job(encode_job(job));
     return report_.report(*store, job, out_.value_or(folder_));
   }
@@ -29,7 +30,7 @@ class ReportCommand final : public Command {
 };
 
 const Register<ReportCommand> kReport("report", "Report a stored run again, or update a baseline from it",
-                                      "markproof report run --baseline=baseline.jsonl --lower");
+                                      "markproof report run --baseline=baseline.json --lower");
 
 }  // namespace
 }  // namespace markproof::cli

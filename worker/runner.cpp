@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "jobs/job.hpp"
 
@@ -31,10 +32,12 @@ void limit(auto resource, rlim_t most) {
 }
 
 // A runaway allocation must end this process, not whichever one the kernel picks.
-void limit_memory([[maybe_unused]] const CodecSpec& spec) {
-#ifndef __SANITIZE_ADDRESS__
-  limit(RLIMIT_DATA, std::min<rlim_t>(spec.memory_mib, RLIM_INFINITY >> 20) << 20);
-#endif
+void limit_memory(const CodecSpec& spec) {
+  // What the process already holds or has reserved, the job's files for one, is not the codec's.
+  rlim_t pages = 0;
+  std::ifstream usage("/proc/self/statm");
+  for (int field = 0; field < 6; ++field) usage >> pages;
+  limit(RLIMIT_DATA, pages * sysconf(_SC_PAGESIZE) + (std::min<rlim_t>(spec.memory_mib, RLIM_INFINITY >> 21) << 20));
 }
 
 Result<std::unique_ptr<Workload>> load_workload(const wire::Welcome& welcome) {
