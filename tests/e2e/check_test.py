@@ -138,7 +138,7 @@ class Check(ClusterCase):
         ]:
             self.assertIn(cause, self.markproof("merge", *runs.split(), "--out=merged", expect=2).stderr)
         self.assertFalse((self.dir / "merged").exists())
-        self.markproof("merge", "s3", "s1", "s2", "--out=merged", expect=1)
+        self.markproof("merge", "s3", "s1", "s2", "--out=merged", "--shrink-steps=0", expect=1)
         self.assert_same_run("merged", "whole")
         self.markproof("diff", "whole", "merged")
 
