@@ -162,7 +162,7 @@ class Concluder {
   }
 
   std::string explanation_members(Explainer& explainer, const Finding& finding) const {
-    if (is_timeout(finding.rule, finding.signature)) return "";
+    if (is_timeout(finding.signature)) return "";
     const auto subject = workload_->case_at(finding.index).value_or(std::nullopt);
     const auto found = subject ? explainer.explain(*subject, finding.rule) : std::nullopt;
     if (!found) return "";

@@ -13,6 +13,7 @@ namespace markproof {
 namespace {
 
 constexpr std::size_t kClassesOnTerminal = 40;
+constexpr std::size_t kSymptomsOnTerminal = 4;
 constexpr std::size_t kLineBytes = 200;
 // GitHub shows no more errors than this for one step.
 constexpr std::size_t kAnnotations = 10;
@@ -27,6 +28,17 @@ auto unlisted_classes(const Report& report) {
 // Under a baseline the class's own example may be an old finding, and not the news.
 bool is_partly_known(const ClassReport& one) { return one.unlisted < one.findings; }
 
+std::string other_symptoms(const FindingClass& about) {
+  std::set<std::string_view> shown{about.examples.front().explanation.finding.signature};
+  std::string text;
+  for (const Example& example : about.examples) {
+    const std::string& signature = example.explanation.finding.signature;
+    if (!shown.insert(signature).second || shown.size() > kSymptomsOnTerminal) continue;
+    text += fmt::format("    also    {}: {}\n", one_line(shown_source(example)), one_line(signature));
+  }
+  return text;
+}
+
 std::string class_text(const ClassReport& one) {
   const Example& example = one.about.examples.front();
   const std::string head = fmt::format(
@@ -37,7 +49,8 @@ std::string class_text(const ClassReport& one) {
   std::string source = one_line(is_partly_known(one) ? shown.identity : shown_source(example));
   const bool from_file = one.first.front().source.empty() && !example.subject.source.empty();
   if (from_file && !is_partly_known(one)) source += ", shrunk from " + one_line(example.found_in);
-  return fmt::format("{}    case    {}\n    detail  {}\n", head, source, one_line(shown.detail));
+  return fmt::format("{}    case    {}\n    detail  {}\n{}", head, source, one_line(shown.detail),
+                     is_partly_known(one) ? "" : other_symptoms(one.about));
 }
 
 std::string command_data(std::string_view text) {

@@ -55,9 +55,7 @@ int serve_explanations(Workload& workload, const CodecSpec& spec) {
 
 }  // namespace
 
-bool is_timeout(std::string_view rule, std::string_view signature) {
-  return rule.ends_with("throws") && (signature.contains("timed out") || signature.contains("deadline"));
-}
+bool is_timeout(std::string_view signature) { return signature.ends_with(" timed out"); }
 
 Result<> Explainer::start() {
   if (child_) return {};
@@ -91,8 +89,8 @@ std::vector<Explanation> Explainer::ask(const Case& subject) {
   }
   std::vector<Explanation> found = nlohmann::json::parse(*line);
   for (const Explanation& one : found) {
-    if (is_timeout(one.finding.rule, one.finding.signature)) charge(kTimeoutSteps);
-    if (one.finding.signature.contains("crash")) charge(kCrashSteps);
+    if (is_timeout(one.finding.signature)) charge(kTimeoutSteps);
+    if (one.finding.signature.ends_with(" crashed")) charge(kCrashSteps);
   }
   return found;
 }

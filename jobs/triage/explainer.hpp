@@ -12,7 +12,7 @@
 namespace markproof {
 
 // Whether the finding is of a call that passed its deadline, which is too slow to try again.
-bool is_timeout(std::string_view rule, std::string_view signature);
+bool is_timeout(std::string_view signature);
 
 class Explainer {
  public:

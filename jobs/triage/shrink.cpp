@@ -140,17 +140,34 @@ std::string shrink_text(std::string text, const ShrinkOracle& oracle) {
 }
 
 std::string plain_text(std::string text, const ShrinkOracle& oracle) {
+  const auto replaced = [&](std::size_t at, std::size_t length, char plain) {
+    std::string candidate = std::string(text).replace(at, length, 1, plain);
+    if (candidate != text && (oracle.spent() || !oracle.fails(candidate))) return false;
+    text = std::move(candidate);
+    return true;
+  };
   for (std::size_t at = 0; at < text.size() && text.size() <= kFewPieces; ++at) {
     if (is_continuation(text[at]) || is_space(text[at])) continue;
     std::size_t length = 1;
     while (at + length < text.size() && is_continuation(text[at + length])) ++length;
-    // A letter if any will do; else the punctuation that means least.
-    for (const char plain : {'a', '!'}) {
-      if (text[at] == plain || (plain == '!' && is_alnum(text[at]))) break;
-      std::string candidate = std::string(text).replace(at, length, 1, plain);
-      if (oracle.spent() || !oracle.fails(candidate)) continue;
-      text = std::move(candidate);
-      break;
+    // A letter if any will do; else the punctuation that means least; else the usual list marker.
+    if (replaced(at, length, 'a') || (!is_alnum(text[at]) && replaced(at, length, '!'))) continue;
+    for (const std::string_view marker : {"*", "+", "1."}) {
+      if (std::string_view(text).substr(at).starts_with(marker)) replaced(at, marker.size(), '-');
+    }
+  }
+  return text;
+}
+
+std::string smallest_stretch(std::string text, const ShrinkOracle& oracle) {
+  const PieceStarts starts = split_where(text, [&](std::size_t at) {
+    return !is_continuation(text[at]) && !(is_alnum(text[at - 1]) && is_alnum(text[at]));
+  });
+  if (starts.size() > kFewPieces) return text;
+  for (std::size_t pieces = 1; pieces + 1 < starts.size(); ++pieces) {
+    for (std::size_t first = 0; first + pieces < starts.size() && !oracle.spent(); ++first) {
+      std::string candidate = text.substr(starts[first], starts[first + pieces] - starts[first]);
+      if (oracle.fails(candidate)) return candidate;
     }
   }
   return text;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codec/document/json.hpp"
 #include "codec/support/clipped.hpp"
 #include "codec/support/text.hpp"
 #include "jobs/triage/explainer.hpp"
@@ -15,6 +16,8 @@ constexpr std::size_t kMaxGroups = 2000;
 constexpr std::size_t kMaxSamples = 200'000;
 constexpr std::size_t kMaxCoresPerGroup = 100;
 constexpr std::size_t kNameExampleBytes = 60;
+// In a shorter root a mark is the whole cause, not a detail of it.
+constexpr std::size_t kSettingBytes = 4;
 constexpr std::string_view kOtherSignatures = "other failures";
 
 bool is_document(const Case& subject) { return subject.part == "document"; }
@@ -33,8 +36,8 @@ ShrinkOracle oracle_for(Example& example, Explainer& explainer, bool same_signat
   return {fails, [&explainer] { return explainer.exhausted(); }};
 }
 
-void shrink_example(Example& example, Explainer& explainer, bool same_signature) {
-  const ShrinkOracle oracle = oracle_for(example, explainer, same_signature);
+void shrink_example(Example& example, Explainer& explainer) {
+  const ShrinkOracle oracle = oracle_for(example, explainer, true);
   if (is_document(example.subject)) {
     shrink_document(std::string(example.subject.source), oracle);
   } else {
@@ -42,19 +45,46 @@ void shrink_example(Example& example, Explainer& explainer, bool same_signature)
   }
 }
 
+void make_plain(Example& example, Explainer& explainer) {
+  if (is_document(example.subject)) return;
+  const std::string before = example.subject.source;
+  if (plain_text(before, oracle_for(example, explainer, true)) != before) shrink_example(example, explainer);
+}
+
 // A signature alone is both too coarse, as one symptom has many causes, and too fine, as one cause shows differently in
-// each container. So a class is named by the root of its examples: what is left when shrinking goes on under any
-// signature.
-std::string class_name(const Example& core, Explainer& explainer) {
-  Example root = core;
-  if (is_document(root.subject)) {
-    return fmt::format("{}, as in document {:08x}", core.explanation.finding.signature,
-                       hash_text(root.subject.source) >> 32);
+// each container. So a class is named by the root of its examples: the smallest part of one that fails the rule by
+// itself, in whatever way. That part has to be fixed before the example can tell anything more.
+Example root_of(Example example, Explainer& explainer) {
+  if (is_document(example.subject)) return example;
+  const std::string whole = example.subject.source;
+  if (smallest_stretch(whole, oracle_for(example, explainer, false)) != whole) {
+    shrink_example(example, explainer);
+    make_plain(example, explainer);
   }
-  shrink_example(root, explainer, false);
-  plain_text(root.subject.source, oracle_for(root, explainer, true));
-  const Finding& named = root.explanation.finding;
-  return fmt::format("{}, from {}", named.signature, json_quote(clipped(root.subject.source, kNameExampleBytes)));
+  return example;
+}
+
+// The types and text of a document's nodes, which is shorter than its JSON.
+std::string outline(const Node& node) {
+  if (node.kind == Kind::Text) return json_quote(node.text);
+  std::string inner = node.text.empty() ? "" : json_quote(node.text);
+  for (const Node& child : node.children) inner += (inner.empty() ? "" : " ") + outline(child);
+  return node.kind == Kind::Document ? inner : fmt::format("{}({})", info(node.kind).name, inner);
+}
+
+std::string class_name(const Example& root) {
+  const auto document = is_document(root.subject) ? read_json(root.subject.source) : fail("not a document");
+  return fmt::format("{}, from {}", root.explanation.finding.signature,
+                     document ? clipped(outline(*document), 2 * kNameExampleBytes)
+                              : json_quote(clipped(root.subject.source, kNameExampleBytes)));
+}
+
+// One symptom, in one setting, with another punctuation mark: as when a whole set of them is escaped wrongly.
+bool differ_in_one_mark(std::string_view one, std::string_view other) {
+  if (one.size() != other.size()) return false;
+  const std::size_t at = std::ranges::mismatch(one, other).in1 - one.begin();
+  const auto is_mark = [](char c) { return c > ' ' && !is_alnum(c); };
+  return at < one.size() && is_mark(one[at]) && is_mark(other[at]) && one.substr(at + 1) == other.substr(at + 1);
 }
 
 }  // namespace
@@ -82,17 +112,22 @@ void Triage::sample(const Finding& finding) {
   }
 }
 
-std::size_t Triage::add_example(const std::string& rule, const std::string& name, Example example) {
-  const auto [entry, added] = class_by_name_.try_emplace({rule, name}, classes_.size());
-  if (added) classes_.push_back({rule, name});
-  std::vector<Example>& examples = classes_[entry->second].examples;
+std::size_t Triage::class_named(const std::string& rule, const std::string& name, bool or_alike) {
+  auto found = std::ranges::find_if(classes_, [&](const FindingClass& one) {
+    return one.rule == rule && (one.name == name || (or_alike && differ_in_one_mark(one.name, name)));
+  });
+  if (found == classes_.end()) found = classes_.insert(found, {rule, name});
+  return found - classes_.begin();
+}
+
+void Triage::add_example(std::size_t class_index, Example example) {
+  std::vector<Example>& examples = classes_[class_index].examples;
   const auto size = [](const Example& one) { return one.subject.source.size(); };
   const auto same = [&](const Example& one) { return one.subject.source == example.subject.source; };
   if (std::ranges::none_of(examples, same)) {
     const auto place = std::ranges::upper_bound(examples, size(example), {}, size);
     examples.insert(place, std::move(example));
   }
-  return entry->second;
 }
 
 void Triage::shrink_sample(Group& group, std::uint64_t index, Case subject, Explainer& explainer) {
@@ -101,11 +136,15 @@ void Triage::shrink_sample(Group& group, std::uint64_t index, Case subject, Expl
   if (!explanation || explanation->finding.signature != like.signature) return;
   Example example{.explanation = *std::move(explanation), .found_in = subject.identity};
   example.subject = std::move(subject);
-  shrink_example(example, explainer, true);
-  const std::string name = class_name(example, explainer);
+  shrink_example(example, explainer);
+  Core core{example.subject.source};
+  make_plain(example, explainer);
+  Example root = root_of(example, explainer);
   // What the budget cut short would be a class of its own, and not a true one.
   if (explainer.exhausted() && group.rest) return;
-  Core core{example.subject.source, add_example(like.rule, name, example)};
+  core.class_index = class_named(like.rule, class_name(root), root.subject.source.size() >= kSettingBytes);
+  add_example(core.class_index, std::move(example));
+  add_example(core.class_index, std::move(root));
   group.class_by_index[index] = core.class_index;
   if (!group.rest) group.rest = core.class_index;
   if (group.cores.size() < kMaxCoresPerGroup) group.cores.push_back(std::move(core));
@@ -115,7 +154,7 @@ void Triage::shrink_samples(Workload& workload, Explainer& explainer) {
   // Each group's smallest finding goes first, so that a short budget still gives every signature an example.
   std::vector<std::tuple<bool, Sample, Group*>> queue;
   for (auto& [key, group] : groups_) {
-    if (key.second == kOtherSignatures || is_timeout(key.first, key.second)) continue;
+    if (key.second == kOtherSignatures || is_timeout(key.second)) continue;
     for (const Sample& sample : group.samples) queue.emplace_back(sample != *group.samples.begin(), sample, &group);
   }
   std::ranges::stable_sort(queue, {}, [](const auto& item) { return std::pair(std::get<0>(item), std::get<1>(item)); });
@@ -153,7 +192,8 @@ void Triage::group(Workload& workload, const CodecSpec& codec, const std::string
     const Finding& smallest = group.smallest;
     const auto subject = workload.case_at(smallest.index).value_or(std::nullopt);
     const Case unshrunk{subject ? subject->part : "", smallest.identity, smallest.source};
-    group.rest = add_example(key.first, key.second, {unshrunk, {.finding = smallest}, smallest.identity});
+    group.rest = class_named(key.first, key.second, false);
+    add_example(*group.rest, {unshrunk, {.finding = smallest}, smallest.identity});
   }
 }
 

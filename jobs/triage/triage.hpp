@@ -65,13 +65,13 @@ class Triage {
   [[nodiscard]] Key key_of(const Finding& finding) const;
   void shrink_samples(Workload& workload, Explainer& explainer);
   void shrink_sample(Group& group, std::uint64_t index, Case subject, Explainer& explainer);
-  std::size_t add_example(const std::string& rule, const std::string& name, Example example);
+  std::size_t class_named(const std::string& rule, const std::string& name, bool or_alike);
+  void add_example(std::size_t class_index, Example example);
 
   std::map<Key, Group> groups_;
   std::size_t samples_per_group_ = 4096;
   std::size_t sample_count_ = 0;
   std::vector<FindingClass> classes_;
-  std::map<Key, std::size_t> class_by_name_;
   std::vector<std::string> notes_;
   bool parse_slice_ = false;
 };

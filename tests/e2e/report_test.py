@@ -51,12 +51,18 @@ class Triage(ToyCase):
         self.assertTrue(len(dollars) > 10 and all("$" in source for source in dollars))
         self.assertTrue(len(breaks) > 10 and all("<br/>" in source for source in breaks))
 
-    def test_two_symptoms_stay_apart_when_one_source_holds_the_other(self):
+    def test_two_symptoms_stay_apart(self):
         self.codec(
             parse='if (text === "# *") return { type: "heading", text };',
-            serialize='return document.type === "heading" ? "a" : text.replaceAll("*", "");',
+            serialize='if (document.type === "heading") return "a";' + DROPS_BREAKS,
         )
         self.assertIn(["# *"], self.classes())
+
+    def test_a_symptom_of_a_smaller_failing_source_joins_its_class_and_is_still_shown(self):
+        self.codec(parse='if (text === "# ") return { type: "heading", text };', serialize='text = text.replace("!", "");')
+        done = self.check(expect=1)
+        self.assertEqual(done.summary["classes"], 1)
+        self.assertIn('also    "# !": doc became heading', done.stderr)
 
     def test_shrinking_never_adds_or_alters_a_finding(self):
         self.codec(serialize=DROPS_BREAKS + DOUBLES_DOLLARS)
