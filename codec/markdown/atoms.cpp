@@ -49,7 +49,7 @@ std::size_t emoji_length(std::string_view text) {
   std::string_view rest = text.substr(1);
   const std::string_view name = take_while(rest, [](char c) { return is_name_char(c) || c == '+'; });
   if (name.empty() || name.front() == '_' || !is_alnum(name.back())) return 0;
-  return rest.starts_with(':') && !is_alnum(char_at(rest, 1)) ? name.size() + 2 : 0;
+  return rest.starts_with(':') && !rest.starts_with("://") && !is_alnum(char_at(rest, 1)) ? name.size() + 2 : 0;
 }
 
 constexpr std::string_view kEscapedInValue = "\\\"\n\r";

@@ -53,9 +53,6 @@ void Session::keep_definition(cmark_chunk& label, cmark_chunk& url, cmark_chunk&
   cmark_node* definition = new_node(CMARK_NODE_CUSTOM_BLOCK, Role::Definition);
   append(definition->content, view(label));
   definition->as.link = {cmark_clean_url(parser_->mem, &url), cmark_clean_title(parser_->mem, &title)};
-  definition->user_data = paragraph;
-  // The paragraph vanishes if it holds only definitions, and its blank line must not go with it.
-  definition->flags = paragraph->flags & CMARK_NODE__LAST_LINE_BLANK;
   cmark_node_insert_before(paragraph, definition);
   define(label_key(view(label), LabelKind::Link));
 }

@@ -27,7 +27,7 @@ namespace markproof::markdown {
 // What a cmark node stands for, where its type does not say.
 enum class Role : std::uint8_t {
   None,
-  Definition,  // content: the label. as.link: url and title. user_data: the paragraph that held it
+  Definition,  // content: the label. as.link: url and title
   Opener,      // content: a `:::name` or `<callout>` line. user_data: the opener that it is nested in
   Closer,
   MathBlock,

@@ -89,6 +89,8 @@ constexpr auto kHazards = std::to_array<Hazard>({
     // an emoji
     {":", kBackslash,
      [](const Spot& s) { return !is_alnum(s.before()) && (is_alnum(s.after()) || s.after() == '+' || s.after() == '-'); }},
+    // a URL's scheme, in place of the emoji before it
+    {"/", kBackslash, [](const Spot& s) { return s.first && s.before() == ':' && s.after() == '/'; }},
     // a bare URL
     {":", kBackslash,
      [](const Spot& s) { return s.rest.starts_with("//") && !s.around.in_link && follows_url_scheme(s.written); }},
@@ -99,7 +101,8 @@ constexpr auto kHazards = std::to_array<Hazard>({
        return !s.first && !is_space(s.before()) && !s.before_space() && !s.around.in_brackets && !s.around.bare_email;
      }},
     // a quote, list, rule, underline, delimiter row, container or front matter
-    {">-+=|:", kBackslash, [](const Spot& s) { return s.may_open_block(); }},
+    {">-+=:", kBackslash, [](const Spot& s) { return s.may_open_block(); }},
+    {"|", kBackslash, [](const Spot& s) { return s.may_open_block() && s.after() != '\n' && !s.ends_leaf(); }},
     // a heading, or the closing sequence of one
     {"#", kBackslash, [](const Spot& s) { return s.may_open_block() && (s.before_space() || s.after() == '#'); }},
     {"#", kBackslash,

@@ -32,7 +32,8 @@ bool is_raw_tag(const std::string& html) {
 }
 
 bool is_spellable_span(const Node& span) {
-  if (!is_inline_tag(span.text) || !are_spellable(span.attributes) || span.attributes.has(kNodeAttribute)) return false;
+  if (!is_inline_tag(span.text) || !are_spellable(span.attributes) ) return false;
+  if (span.attributes.has(kNodeAttribute) && carried_node({span.text, span.attributes})) return false;
   const auto kind = span.attributes.empty() ? kind_for_tag(span.text) : std::nullopt;
   const bool more_than_text =
       span.children.size() > 1 || (!span.children.empty() && span.children[0].kind != Kind::Text);
@@ -41,13 +42,13 @@ bool is_spellable_span(const Node& span) {
 
 class Flattener {
  public:
-  Flattener(const Node& leaf, Leaf kind, DefinedLabels& labels, bool defensive, Flattened& out)
-      : leaf_(leaf), kind_(kind), labels_(labels), defensive_(defensive), out_(out) {}
+  Flattener(const Node& leaf, Leaf kind, DefinedLabels& labels, Caution caution, Flattened& out)
+      : leaf_(leaf), kind_(kind), labels_(labels), caution_(caution), out_(out) {}
 
   void add_children(const Node& parent) {
     for (std::size_t index = 0; index < parent.children.size(); ++index) {
       const Node& node = parent.children[index];
-      if (!add_spelled(parent, index)) add_tagged(node, open_carrier(node), "span");
+      if ((caution_.carry_first && out_.pieces.empty()) || !add_spelled(parent, index)) add_tagged(node, open_carrier(node), "span");
     }
   }
 
@@ -163,18 +164,18 @@ class Flattener {
 
   bool add_footnote(std::span<const Node> siblings, std::size_t index) {
     const Node& footnote = siblings[index];
-    add_syntax(footnote, "[^" + std::string(footnote.attributes.get("label")) + "]");
+    
     const Kind next = index + 1 < siblings.size() ? siblings[index + 1].kind : Kind::Text;
     const bool link_follows = next == Kind::Link || next == Kind::LinkReference;
     out_.needs_proof = out_.needs_proof || link_follows;
-    if (link_follows && defensive_) add_syntax(footnote, std::string(kEmptyCarrier));
-    return true;
+    if (link_follows && caution_.defensive) return false;
+    return add_syntax(footnote, "[^" + std::string(footnote.attributes.get("label")) + "]");
   }
 
   bool add_html(const Node& html) {
     if (!is_raw_tag(html.text) || !fits_lines(html.text)) return false;
     if (read_inline_tag(html.text)) {
-      if (defensive_) return false;
+      if (caution_.defensive) return false;
       ++raw_tags_;
     }
     return add_syntax(html, html.text);
@@ -183,7 +184,7 @@ class Flattener {
   const Node& leaf_;
   Leaf kind_;
   DefinedLabels& labels_;
-  bool defensive_;
+  Caution caution_;
   Flattened& out_;
   bool in_link_ = false;
   std::size_t raw_tags_ = 0;
@@ -192,10 +193,10 @@ class Flattener {
 
 }  // namespace
 
-void flatten(const Node& leaf, Leaf kind, DefinedLabels& labels, bool defensive, Flattened& out) {
+void flatten(const Node& leaf, Leaf kind, DefinedLabels& labels, Caution caution, Flattened& out) {
   out.pieces.clear();
   out.has_marks = out.needs_proof = false;
-  Flattener flattener(leaf, kind, labels, defensive, out);
+  Flattener flattener(leaf, kind, labels, caution, out);
   flattener.add_children(leaf);
   out.needs_proof = out.needs_proof || flattener.has_raw_tag_to_pair();
 }

@@ -15,7 +15,12 @@ struct Flattened {
   bool needs_proof = false;
 };
 
-// `defensive` writes those two in ways that are safe but ugly.
-void flatten(const Node& leaf, Leaf kind, DefinedLabels& labels, bool defensive, Flattened& out);
+// Where to use a carrier although the node has a spelling.
+struct Caution {
+  bool defensive = false;    // for those two
+  bool carry_first = false;  // for the first node, which would start another kind of block
+};
+
+void flatten(const Node& leaf, Leaf kind, DefinedLabels& labels, Caution caution, Flattened& out);
 
 }  // namespace markproof::markdown

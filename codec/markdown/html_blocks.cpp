@@ -13,6 +13,7 @@ namespace markproof::markdown {
 namespace {
 
 constexpr std::string_view kEmptyParagraph = "<p></p>";
+constexpr std::string_view kLoneBreak = "<p><br/></p>";
 constexpr std::string_view kDivEnd = "</div>";
 
 bool is_div_text(std::string_view text) { return !text.empty() && !has_any(text, "<\r\n"); }
@@ -54,7 +55,7 @@ bool is_tag_lines(std::string_view html) {
 
 Node read_html_block(std::string_view html) {
   if (html == kEmptyParagraph) return {Kind::Paragraph};
-  if (is_break_tag(html)) return {.kind = Kind::Paragraph, .children = {{Kind::Break}}};
+  if (html == kLoneBreak) return {.kind = Kind::Paragraph, .children = {{Kind::Break}}};
   if (auto div = read_div_line(html)) return std::move(*div);
   return {Kind::HtmlBlock, std::string(html)};
 }
@@ -63,7 +64,7 @@ std::optional<std::string> spell_as_html_line(const Node& node) {
   if (node.kind == Kind::Paragraph && node.children.empty()) return std::string(kEmptyParagraph);
   if (node.children.size() != 1) return std::nullopt;
   const Node& child = node.children[0];
-  if (node.kind == Kind::Paragraph && child.kind == Kind::Break) return "<br/>";
+  if (node.kind == Kind::Paragraph && child.kind == Kind::Break) return std::string(kLoneBreak);
   if (node.kind != Kind::Element || node.text != "div" || child.kind != Kind::HtmlBlock || !is_div_text(child.text)) {
     return std::nullopt;
   }

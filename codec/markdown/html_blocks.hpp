@@ -16,7 +16,7 @@ std::string_view trim_html_block(std::string_view html);
 // Whether each line is one tag of an Element.
 bool is_tag_lines(std::string_view html);
 
-// An HtmlBlock; or the node that `<br/>`, `<p></p>`, `<div>text</div>` or a carrier stands for.
+// An HtmlBlock; or the node that `<p></p>`, `<p><br/></p>`, `<div>text</div>` or a carrier stands for.
 Node read_html_block(std::string_view html);
 // The one-line HTML that an empty paragraph, a lone break or `<div>text</div>` is written as.
 std::optional<std::string> spell_as_html_line(const Node& node);

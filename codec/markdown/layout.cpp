@@ -45,8 +45,15 @@ bool starts_as_text(const Node& block, Form form) {
   return form == Form::Lines || (form == Form::Native && (block.kind == Kind::Definition || block.kind == Kind::Table));
 }
 
+// The one line of text that is not a table row.
+bool starts_with_lone_pipe(const Node& block) {
+  if (block.kind == Kind::Table || block.children.empty() || block.children[0].kind != Kind::Text) return false;
+  const std::string_view text = block.children[0].text;
+  return block.children.size() == 1 ? text == "|" || (text.starts_with("|\n") && text.size() > 2)
+                                    : text.starts_with("|\n");
+}
+
 bool interrupts_paragraph(const Node& block, Form form) {
-  if (form == Form::HtmlLine) return block.kind != Kind::Paragraph || block.children.empty();
   if (form != Form::Native) return form != Form::Lines;
   switch (block.kind) {
     case Kind::Definition: return false;
@@ -62,7 +69,8 @@ bool interrupts_paragraph(const Node& block, Form form) {
 
 Position position_in(const Node& parent, std::size_t index) {
   return {.last = index + 1 == parent.children.size(),
-          .after_task_box = index == 0 && parent.attributes.has("checked")};
+          .after_task_box = index == 0 && parent.attributes.has("checked"),
+          .after_definition = follows_definition(parent.children, index)};
 }
 
 // A paragraph at the end of a list, quote or footnote would take the next line of text as a lazy continuation.
@@ -78,30 +86,51 @@ Joint joint_before_text(const Node& block, Form form) {
   return block.kind == Kind::Quote && joint != Joint::Newline ? Joint::CloseQuote : joint;
 }
 
-bool needs_blank_line(const Node& item) {
-  for (std::size_t index = 1; index < item.children.size(); ++index) {
-    const Node& first = item.children[index - 1];
-    const Node& second = item.children[index];
-    // A table takes its header from a paragraph before the paragraph's definitions are read, so they would stay text.
-    if (index > 1 && second.kind == Kind::Table && first.kind == Kind::Paragraph &&
-        item.children[index - 2].kind == Kind::Definition)
-      return true;
-    if (joint_between(first, form_of(first, position_in(item, index - 1)), second,
-                      form_of(second, position_in(item, index))) == Joint::BlankLine) {
+// Whether an element has a blank line in it, as it must around anything but other elements.
+bool holds_blank_line(const Node& block) {
+  // A raw opening tag is written in a carrier there.
+  const auto is_opening_tag = [](const Node& child) {
+    return child.kind == Kind::HtmlBlock && !child.text.starts_with("</");
+  };
+  if (block.kind != Kind::Element || form_of(block, {}) != Form::TagLines) return false;
+  return std::ranges::any_of(block.children, [&](const Node& child) {
+    return holds_blank_line(child) || form_of(child, {}) != Form::TagLines || is_opening_tag(child);
+  });
+}
+
+// Whether the item has a blank line that makes a list loose: one that it needs, or with `spaced`, one that it has room
+// for. As in cmark-gfm, those after a definition do not count, nor those before the definitions that end a list.
+bool loosens(const Node& item, bool last_item, bool spaced) {
+  const std::vector<Node>& blocks = item.children;
+  std::size_t end = blocks.size();
+  while (last_item && end > 0 && blocks[end - 1].kind == Kind::Definition && follows_definition(blocks, end)) --end;
+  for (std::size_t index = 1; index < end; ++index) {
+    const Node& first = blocks[index - 1];
+    const Node& second = blocks[index];
+    if (follows_definition(blocks, index)) continue;
+    const bool sheltered = follows_definition(blocks, index - 1) && starts_with_tag(first);
+    if (sheltered && second.kind == Kind::Table) return true;
+    if (spaced || joint_between(first, form_of(first, position_in(item, index - 1)), second,
+                                form_of(second, position_in(item, index))) == Joint::BlankLine) {
       return true;
     }
   }
-  return false;
+  return std::ranges::any_of(blocks, holds_blank_line);
 }
 
 }  // namespace
+
+bool follows_definition(std::span<const Node> blocks, std::size_t index) {
+  return index > 0 && blocks[index - 1].kind == Kind::Definition && has_spellable_label(blocks[index - 1]);
+}
 
 Form form_of(const Node& block, Position position) {
   const auto native_if = [](bool spellable) { return spellable ? Form::Native : Form::Carrier; };
   switch (block.kind) {
     case Kind::Paragraph:
       if (block.children.empty()) return Form::HtmlLine;
-      return !position.after_task_box && spell_as_html_line(block) ? Form::HtmlLine : Form::Lines;
+      return !position.after_task_box && !position.after_definition && spell_as_html_line(block) ? Form::HtmlLine
+                                                                                                 : Form::Lines;
     case Kind::Heading: {
       const std::string_view level = block.attributes.get("level");
       const bool underlined = (level == "1" || level == "2") && spans_lines(block);
@@ -132,7 +161,7 @@ Joint joint_between(const Node& first, Form first_form, const Node& second, Form
     case Kind::Paragraph: return blank_if(!interrupts_paragraph(second, second_form));
     case Kind::Definition:
       return blank_if(text_follows ? second.kind == Kind::Table : !interrupts_paragraph(second, second_form));
-    case Kind::Table: return blank_if(text_follows);
+    case Kind::Table: return blank_if(text_follows && !starts_with_lone_pipe(second));
     case Kind::HtmlBlock: return blank_if(html_block_end(first.text) == HtmlEnd::BlankLine);
     default:
       if (first.kind == Kind::Quote && second.kind == Kind::Quote) return Joint::BlankLine;
@@ -141,11 +170,17 @@ Joint joint_between(const Node& first, Form first_form, const Node& second, Form
 }
 
 bool is_loose(const Node& list, bool spaced) {
-  if (list.children.empty() || (list.children.size() == 1 && list.children[0].children.size() < 2)) return false;
-  if (!spaced && std::ranges::none_of(list.children, needs_blank_line)) return false;
+  const auto loosens_list = [&](const Node& item) { return loosens(item, &item == &list.children.back(), spaced); };
+  if ((!spaced || list.children.size() < 2) && std::ranges::none_of(list.children, loosens_list)) return false;
   return std::ranges::any_of(list.children, [](const Node& item) {
     return std::ranges::count(item.children, Kind::Paragraph, &Node::kind) > 0;
   });
+}
+
+bool starts_with_tag(const Node& block) {
+  if (block.children.empty() || (block.children[0].kind != Kind::Html && block.children[0].kind != Kind::Break))
+    return false;
+  return form_of(block, {.after_definition = true}) == Form::Lines;
 }
 
 bool starts_below_marker(const Node& item) {

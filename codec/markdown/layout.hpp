@@ -22,7 +22,9 @@ struct Position {
   bool first_in_document = false;
   bool last = false;
   bool after_task_box = false;
+  bool after_definition = false;
 };
+bool follows_definition(std::span<const Node> blocks, std::size_t index);
 Form form_of(const Node& block, Position position);
 
 enum class Joint : std::uint8_t {
@@ -36,6 +38,9 @@ Joint joint_between(const Node& first, Form first_form, const Node& second, Form
 // Whether a list is loose, given whether its source had blank lines or its author wants them. It must be if an item's
 // blocks need one; and it cannot be if it has no paragraph to show it, or no place to put one.
 bool is_loose(const Node& list, bool spaced);
+
+// A paragraph may start with a tag that would open an HTML block, if no blank line parts it from a definition above.
+bool starts_with_tag(const Node& block);
 
 // Whether an item's first block is written on the line after its marker.
 bool starts_below_marker(const Node& item);

@@ -16,14 +16,11 @@ namespace markproof::markdown {
 
 namespace {
 
+// As in cmark-gfm, definitions are not there when looseness is judged.
 bool ends_with_blank_line(const cmark_node* block) {
-  if (role_of(block) == Role::Definition && block->next != nullptr) {
-    const bool same_paragraph = block->next == block->user_data || block->next->user_data == block->user_data;
-    if (same_paragraph) return false;
-  }
   if ((block->flags & CMARK_NODE__LAST_LINE_BLANK) != 0) return true;
-  const bool descends =
-      block->type == CMARK_NODE_LIST || block->type == CMARK_NODE_ITEM || block->type == CMARK_NODE_FOOTNOTE_DEFINITION;
+  const bool descends = block->type == CMARK_NODE_LIST || block->type == CMARK_NODE_ITEM ||
+                        block->type == CMARK_NODE_FOOTNOTE_DEFINITION;
   return descends && block->last_child != nullptr && ends_with_blank_line(block->last_child);
 }
 
@@ -65,6 +62,8 @@ class Siblings {
   Siblings(std::vector<Node>& blocks, std::vector<std::size_t>* lines) : blocks_(blocks), lines_(lines) {}
 
   [[nodiscard]] std::size_t open_count() const { return open_.size(); }
+
+  [[nodiscard]] bool in_container() const { return std::ranges::any_of(open_, &Open::container); }
 
   Node& add(std::size_t line) {
     if (lines_ != nullptr) lines_->push_back(line);
@@ -127,23 +126,24 @@ class BlockReader {
   }
 
  private:
-  // Returns whether a blank line stands between two of them.
+  // For an item, returns whether a blank line in it makes its list loose.
   Result<bool> read_children(const cmark_node* parent, std::vector<Node>& blocks, std::size_t depth) {
     const bool top = depth == 0;
     blocks.reserve(blocks.size() + count_children(parent));
     Siblings siblings(blocks, top && options_.lines ? &parsed_.lines : nullptr);
     bool spaced = false;
+    bool after_blank = false;
     for (const cmark_node* child = parent->first_child; child != nullptr; child = child->next) {
       line_ = line_number(child->start_line);
       const std::size_t child_depth = depth + siblings.open_count() + 1;
       if (child_depth > kMaxDepth) return too_deep();
       TRY(read_sibling(child, siblings, child_depth));
-      const bool enclosed = siblings.open_count() > 0;
-      if (parent->type == CMARK_NODE_ITEM && !enclosed && child->next != nullptr) spaced |= ends_with_blank_line(child);
-      if (top && !gaps_.empty() && gaps_[0].after == child) pass_gap(enclosed);
+      spaced = spaced || (after_blank && role_of(child) != Role::Definition);
+      if (parent->type == CMARK_NODE_ITEM && !siblings.in_container()) after_blank |= ends_with_blank_line(child);
+      if (top && !gaps_.empty() && gaps_[0].after == child) pass_gap(siblings.open_count() > 0);
     }
     while (const std::size_t line = siblings.close_container()) note(line, "this container is never closed");
-    return spaced;
+    return spaced || (after_blank && parent->next != nullptr);
   }
 
   void pass_gap(bool enclosed) {

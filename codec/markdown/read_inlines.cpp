@@ -18,14 +18,10 @@ bool is_text_node(const cmark_node* node, std::string_view text) {
 }
 
 // The node that a pair of tags makes of what is between them.
-std::optional<Node> paired_node(Tag& tag, std::vector<Node> children) {
-  if (tag.attributes.has(kNodeAttribute)) {
-    if (children.empty() && open_tag(tag.name, tag.attributes) + close_tag(tag.name) == kEmptyCarrier) return {};
-    auto node = carried_node(tag);
-    if (node && (children.empty() || info(node->kind).content == Content::Inlines)) {
-      node->children = std::move(children);
-      return node;
-    }
+Node paired_node(Tag& tag, std::vector<Node> children) {
+  if (auto node = carried_node(tag); node && (children.empty() || info(node->kind).content == Content::Inlines)) {
+    node->children = std::move(children);
+    return std::move(*node);
   }
   const auto kind = tag.attributes.empty() ? kind_for_tag(tag.name) : std::nullopt;
   if (kind && kind != Kind::Code) return Node{.kind = *kind, .children = std::move(children)};
@@ -128,11 +124,14 @@ class InlineReader {
       return;
     }
     auto tag = read_inline_tag(text);
-    if (tag && tag->closing && !open_tags_.empty() && open_tags_.back().tag.name == tag->name) {
-      auto node = paired_node(open_tags_.back().tag, take_from(stack_, open_tags_.back().index + 1));
-      open_tags_.pop_back();
-      stack_.pop_back();
-      if (node) stack_.push_back(std::move(*node));
+    const auto opener = tag && tag->closing ? std::ranges::find(open_tags_.rbegin(), open_tags_.rend(), tag->name,
+                                                                [](const OpenTag& open) { return open.tag.name; })
+                                            : open_tags_.rend();
+    if (opener != open_tags_.rend()) {
+      // Tags that are open inside the pair stay raw.
+      Node node = paired_node(opener->tag, take_from(stack_, opener->index + 1));
+      stack_.back() = std::move(node);
+      open_tags_.erase(std::next(opener).base(), open_tags_.end());
       return;
     }
     if (tag && !tag->closing && open_tags_.size() < kMaxOpenTags)

@@ -49,7 +49,5 @@ inline constexpr std::string_view kNodeAttribute = "data-markproof";
 // An inline node's children are not in the JSON: they go between this tag and `</span>`.
 std::string open_carrier(const Node& node);
 std::optional<Node> carried_node(const Tag& tag);
-// Reads as nothing, and keeps what follows from being at the start of a paragraph.
-inline constexpr std::string_view kEmptyCarrier = R"(<span data-markproof=""></span>)";
 
 }  // namespace markproof::markdown

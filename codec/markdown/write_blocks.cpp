@@ -4,7 +4,6 @@
 #include <charconv>
 
 #include "codec/markdown/atoms.hpp"
-#include "codec/markdown/cmark.hpp"
 #include "codec/markdown/fences.hpp"
 #include "codec/markdown/front_matter.hpp"
 #include "codec/markdown/html_blocks.hpp"
@@ -78,7 +77,7 @@ class BlockWriter {
       const Node& block = blocks[index];
       const Position position{frame.position.first_in_document && index == 0,
                               frame.position.last && index + 1 == blocks.size(),
-                              frame.position.after_task_box && index == 0};
+                              frame.position.after_task_box && index == 0, follows_definition(blocks, index)};
       const Form form = form_of(block, position);
       const bool would_pair =
           block.kind == Kind::HtmlBlock &&
@@ -93,7 +92,12 @@ class BlockWriter {
       const Node& block = blocks[index];
       const Node& following = blocks[index + 1];
       Placement next = place(index + 1);
-      const Joint joint = choose_joint(block, here.form, following, next.form, frame);
+      Joint joint = choose_joint(block, here.form, following, next.form, frame);
+      // A table takes its header from a paragraph before the definitions at the paragraph's start are read.
+      if (block.kind == Kind::Definition && index + 2 < blocks.size() && blocks[index + 2].kind == Kind::Table &&
+          frame.spacing == Frame::Spacing::Tight && !starts_with_tag(following)) {
+        joint = Joint::BlankLine;
+      }
       here.close_quote = joint == Joint::CloseQuote;
       here.before_indented_html = following.kind == Kind::HtmlBlock && following.text.starts_with(' ');
       next.after_definition = block.kind == Kind::Definition && joint == Joint::Newline;
@@ -122,24 +126,14 @@ class BlockWriter {
 
   Joint choose_joint(const Node& first, Form first_form, const Node& second, Form second_form, const Frame& frame) {
     if (frame.spacing == Frame::Spacing::Tight) return joint_between(first, first_form, second, second_form);
-    if (frame.spacing == Frame::Spacing::Loose || first_form != second_form) {
-      return is_sheltered_by_definition(first, first_form, second, second_form) &&
-                     frame.spacing == Frame::Spacing::Usual
-                 ? Joint::Newline
-                 : Joint::BlankLine;
-    }
+    if (first.kind == Kind::Definition && first_form == Form::Native && starts_with_tag(second)) return Joint::Newline;
+    if (frame.spacing == Frame::Spacing::Loose || first_form != second_form) return Joint::BlankLine;
     const bool both = first.kind == second.kind && first_form == Form::Native;
     const bool listed =
         both && (first.kind == Kind::Definition || (first.kind == Kind::Container && frame.element != nullptr));
     const bool tags = first_form == Form::TagLines &&
                       (is_html_element(frame) || first.kind == Kind::HtmlBlock || second.kind == Kind::HtmlBlock);
     return listed || tags ? Joint::Newline : Joint::BlankLine;
-  }
-
-  // A paragraph may start with a tag that would open an HTML block, if it directly follows a definition.
-  static bool is_sheltered_by_definition(const Node& first, Form first_form, const Node& second, Form second_form) {
-    return first.kind == Kind::Definition && first_form == Form::Native && second_form == Form::Lines &&
-           second.children[0].kind == Kind::Html;
   }
 
   void write_block(const Node& block, const Placement& at) {
@@ -160,7 +154,7 @@ class BlockWriter {
       case Kind::CodeBlock:
       case Kind::MathBlock: return write_fenced(block);
       case Kind::Table: return write_table(block);
-      case Kind::Definition: return write_definition(block);
+      case Kind::Definition: return write_definition(block, at);
       case Kind::FootnoteDefinition: return write_footnote(block, at);
       case Kind::Container: return write_container(block);
       case Kind::Element: return write_element(block, at);
@@ -171,14 +165,6 @@ class BlockWriter {
   void write_lines(const Node& leaf, const Placement& at) {
     write_inlines(leaf, {.after_definition = at.after_definition, .after_task_box = at.position.after_task_box},
                   labels_, text_);
-    const bool opens_block =
-        !at.position.after_task_box &&
-        (html_block_kind(text_) != 0 || (text_.starts_with("$$") && trim(line_at(text_, 0).text) == "$$"));
-    if (starts_with_definition(text_) || (opens_block && !at.after_definition)) {
-      text_.insert(0, kEmptyCarrier);
-    } else if (opens_block) {
-      text_.insert(0, 4, ' ');
-    }
     out_.lines(text_);
     if (leaf.kind == Kind::Heading) out_.line(leaf.attributes.get("level") == "1" ? "===" : "---");
   }
@@ -269,8 +255,10 @@ class BlockWriter {
     }
   }
 
-  void write_definition(const Node& definition) {
+  void write_definition(const Node& definition, const Placement& at) {
     text_ = spell_label(definition.attributes.get("label"));
+    // No footnote can open after a task box, so the label needs no space to set it apart from one.
+    if (at.position.after_task_box && text_[1] == ' ') text_.erase(1, 1);
     text_ += ": ";
     append_target(text_, definition.attributes.get("url"), definition.attributes.get("title"));
     out_.line(text_);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codec/markdown/cmark.hpp"
 #include "codec/markdown/flatten.hpp"
 #include "codec/markdown/html_blocks.hpp"
 #include "codec/markdown/layout.hpp"
@@ -91,14 +92,11 @@ class PieceWriter {
     const bool footnote = piece.node->kind == Kind::FootnoteReference && syntax[0] == '[';
     if (out_.ends_with('\n')) {
       const int html = html_block_kind(syntax);
-      const bool opens_block =
+      // `[^a]:` would be a definition.
+      const bool defines = footnote && around_.next == ':' && pieces_[index_ + 1].type == Piece::Type::Syntax;
+      const bool opens_block = defines ||
           (html != 0 && html != 7) || syntax.starts_with("$$") || (html == 7 && syntax.contains(kCallout));
       if (opens_block) out_ += kContinuationIndent;
-    }
-    // `[^a]:` at the start of a line would be a definition.
-    if (footnote && (out_.empty() || out_.ends_with('\n')) && around_.next == ':' &&
-        pieces_[index_ + 1].type == Piece::Type::Syntax) {
-      out_ += out_.empty() ? kEmptyCarrier : kContinuationIndent;
     }
     after_reference_ = footnote;
     bool first = true;
@@ -177,6 +175,24 @@ bool try_asterisks(std::vector<Piece> pieces, const Node& leaf, const Surroundin
   return reads_back(out, leaf, labels);
 }
 
+void write_with(const Node& leaf, const Surroundings& around, bool carry_first, DefinedLabels& labels, std::string& out) {
+  // Kept between calls for its memory.
+  thread_local Flattened flat;
+  for (const bool defensive : {false, true}) {
+    flatten(leaf, around.leaf, labels, {defensive, carry_first}, flat);
+    const bool awkward = flat.has_marks && !choose_delimiters(flat.pieces);
+    if (awkward && try_asterisks(flat.pieces, leaf, around, labels, out)) return;
+    PieceWriter(flat.pieces, around, out).write();
+    if (!flat.needs_proof || reads_back(out, leaf, labels)) return;
+  }
+}
+
+// Text is escaped at the start of a line, but a node's own syntax cannot be.
+bool starts_other_block(const std::string& text) {
+  if (text.starts_with("$$")) return trim(line_at(text, 0).text) == "$$";
+  return text.starts_with("[^") ? _scan_footnote_definition(bytes(text)) != 0 : html_block_kind(text) != 0;
+}
+
 }  // namespace
 
 const Labels& DefinedLabels::get() {
@@ -195,14 +211,13 @@ const Labels& DefinedLabels::get() {
 }
 
 void write_inlines(const Node& leaf, Surroundings around, DefinedLabels& labels, std::string& out) {
-  // Kept between calls for its memory.
-  thread_local Flattened flat;
-  for (const bool defensive : {false, true}) {
-    flatten(leaf, around.leaf, labels, defensive, flat);
-    if (flat.has_marks && !choose_delimiters(flat.pieces) && try_asterisks(flat.pieces, leaf, around, labels, out))
-      return;
-    PieceWriter(flat.pieces, around, out).write();
-    if (!flat.needs_proof || reads_back(out, leaf, labels)) return;
+  write_with(leaf, around, false, labels, out);
+  if (around.leaf != Leaf::Lines) return;
+  const bool opens_block = !around.after_task_box && starts_other_block(out);
+  if (starts_with_definition(out) || (opens_block && !around.after_definition)) {
+    write_with(leaf, around, true, labels, out);
+  } else if (opens_block) {
+    out.insert(0, kContinuationIndent);
   }
 }
 
