@@ -28,6 +28,9 @@ struct Conversion {
   confluence::Events events;  // fallbacks, lowerings and lost comment anchors
 };
 
+// How the message of an error starts if the base page is at fault.
+inline constexpr std::string_view kInBasePage = "in the base page, ";
+
 // Fails on bad input, naming the cause and the place.
 Result<Conversion> convert(std::string_view source, const ConvertOptions& options);
 

@@ -1,0 +1,300 @@
+// Reads the blocks of a page.
+#include <charconv>
+
+#include "codec/confluence/confluence.hpp"
+#include "codec/confluence/macro.hpp"
+#include "codec/confluence/normalise.hpp"
+#include "codec/confluence/raw.hpp"
+#include "codec/confluence/reader.hpp"
+#include "codec/confluence/spelling.hpp"
+#include "codec/confluence/structure.hpp"
+#include "codec/confluence/tables.hpp"
+#include "codec/confluence/vocabulary.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::confluence {
+
+namespace {
+
+// The reader made the origin, and nobody else holds it yet.
+Origin& origin_of(Node& block) { return const_cast<Origin&>(*block.origin); }
+
+// Adds blocks to a parent, giving each the bytes since the one before as its lead.
+class Siblings {
+ public:
+  Siblings(Node& parent, const char* start) : parent_(parent), end_(start) {}
+
+  Origin& add(Node block, std::string_view source) {
+    origin_of(block).lead = take_gap(source);
+    return origin_of(parent_.children.emplace_back(std::move(block)));
+  }
+  std::string_view take_gap(std::string_view source) { return {std::exchange(end_, source.end()), source.data()}; }
+  // The bytes of `element` after the last block.
+  [[nodiscard]] std::string_view rest_of(const XmlNode& element) const { return {end_, element.source.end()}; }
+
+ private:
+  Node& parent_;
+  const char* end_;
+};
+
+std::string list_start(const XmlNode& list) {
+  const std::string start = list.get("start");
+  unsigned number = 0;
+  const auto [stop, error] = std::from_chars(start.data(), start.data() + start.size(), number);
+  const bool valid = error == std::errc() && stop == start.data() + start.size() && number <= 999'999'999;
+  return std::to_string(valid ? number : 1);
+}
+
+class BlockReader {
+ public:
+  explicit BlockReader(Fallbacks& fallbacks) : fallbacks_(fallbacks) {}
+
+  // Fills `block` with the blocks in `slot`, a part of `element`, and gives it the element's other bytes.
+  Node with_blocks(Node block, const XmlNode& element, const XmlNode& slot) {
+    Siblings siblings(block, slot.inner.data());
+    read_blocks(slot.children(), siblings);
+    set_spelling(block, element.before(slot), siblings.rest_of(element));
+    return block;
+  }
+
+ private:
+  Node with_blocks(Node block, const XmlNode& element) { return with_blocks(std::move(block), element, element); }
+
+  static Node without_content(Node block, const XmlNode& element) {
+    set_spelling(block, element.source, "");
+    return block;
+  }
+
+  void read_blocks(XmlNodes nodes, Siblings& siblings) {
+    std::size_t begin = 0;
+    bool firm = false;
+    for (std::size_t at = 0; at <= nodes.size(); ++at) {
+      const Flow flow = at < nodes.size() ? flow_of(nodes[at]) : Flow::Solid;
+      firm = firm || flow == Flow::Firm;
+      if (flow != Flow::Solid) continue;
+      const XmlNodes run = nodes.subspan(begin, at - begin);
+      if (std::exchange(firm, false)) {
+        siblings.add(bare_paragraph(run), source_of(run));
+      } else {
+        for (const XmlNode& node : run) {
+          if (!node.is_blank()) siblings.add(read_block(node), node.source);
+        }
+      }
+      if (at < nodes.size()) siblings.add(read_block(nodes[at]), nodes[at].source);
+      begin = at + 1;
+    }
+  }
+
+  Node bare_paragraph(XmlNodes run) {
+    Node paragraph{.kind = Kind::Paragraph, .children = read_inlines(run, true, fallbacks_)};
+    set_inner(set_spelling(paragraph, "", ""), paragraph, source_of(run));
+    return paragraph;
+  }
+
+  Node read_block(const XmlNode& node) {
+    if (std::optional<Node> known = read_known(node)) return *std::move(known);
+    Node raw{Kind::HtmlBlock, std::string(node.source)};
+    if (!is_plain_comment(node.source)) {
+      fallbacks_.raise(EventKind::RawBlock, node);
+      raw = {Kind::CodeBlock, conceal(node, RawPlace::Block), {{"info", std::string(kRawInfo)}}};
+    }
+    set_inner(set_spelling(raw, "", ""), raw, node.source);
+    return raw;
+  }
+
+  std::optional<Node> read_known(const XmlNode& element) {
+    const std::string_view tag = element.name;
+    if (tag == "p" && !holds_blocks(element.children())) return read_text_block({Kind::Paragraph}, element);
+    if (tag.starts_with("ac:")) return read_confluence_block(element);
+    if (heading_level(tag) > 0)
+      return read_text_block({Kind::Heading, "", {{"level", std::string(tag.substr(1))}}}, element);
+    if ((tag == "ul" || tag == "ol") && is_regular_list(element)) return read_list(element);
+    if (tag == "table") return read_table(element);
+    if (tag == "pre") return read_pre(element);
+    if (tag == "hr" && !element.has_content()) return without_content({Kind::ThematicBreak}, element);
+    if (tag == "blockquote") return read_quote(element);
+    if (is_element_tag(tag)) return read_element(element);
+    return std::nullopt;
+  }
+
+  std::optional<Node> read_confluence_block(const XmlNode& element) {
+    const std::string_view tag = element.name;
+    if (is_macro_tag(tag)) return read_macro(element);
+    if (tag == "ac:image") return read_image_block(element);
+    if (tag == "ac:task-list" && is_regular_list(element)) return read_list(element);
+    if (tag == "ac:adf-node") return read_adf(element, element, kAdfNode);
+    if (const XmlNode* node = adf_node_of(element)) return read_adf(element, *node, kAdfExtension);
+    if (!is_layout_name(tag.substr(3))) return std::nullopt;
+    return with_blocks({Kind::Container, std::string(tag.substr(3)), shown_attributes(element)}, element);
+  }
+
+  Node read_text_block(Node block, const XmlNode& element) {
+    block.children = read_inlines(element.children(), true, fallbacks_);
+    set_inner(set_spelling(block, element.before(element), element.after(element)), block, element.inner);
+    return block;
+  }
+
+  Node read_element(const XmlNode& element) {
+    return with_blocks({Kind::Element, std::string(element.name), shown_attributes(element)}, element);
+  }
+
+  Node read_quote(const XmlNode& element) {
+    Node quote = with_blocks({Kind::Quote}, element);
+    // As `> [!NOTE]` it would come back as a callout.
+    if (!alert_name(quote).empty()) {
+      quote.kind = Kind::Element;
+      quote.text = element.name;
+      origin_of(quote).digest = shell_digest(quote);
+    }
+    return quote;
+  }
+
+  Node read_list(const XmlNode& element) {
+    Node list{Kind::List};
+    if (element.name == "ol") list.attributes.set("start", list_start(element));
+    list.children.reserve(element.child_count);
+    Siblings items(list, element.inner.data());
+    for (const XmlNode& child : element.children()) {
+      if (child.name == "li") {
+        items.add(with_blocks({Kind::Item}, child), child.source);
+      } else if (child.name == "ac:task") {
+        items.add(read_task(child), child.source);
+      } else if (child.is_element()) {
+        Node nested = read_list(child);
+        origin_of(nested).lead = items.take_gap(child.source);
+        origin_of(nested).extra.set(kOutside, "true");
+        list.children.back().children.push_back(std::move(nested));
+      }
+    }
+    set_spelling(list, element.before(element), items.rest_of(element));
+    return list;
+  }
+
+  Node read_task(const XmlNode& task) {
+    const bool checked = trim(task.child("ac:task-status")->text()) == "complete";
+    Node item{Kind::Item, "", {{"checked", checked ? "true" : "false"}}};
+    const XmlNode* body = task.child("ac:task-body");
+    return body != nullptr ? with_blocks(std::move(item), task, *body) : without_content(std::move(item), task);
+  }
+
+  std::optional<Node> read_table(const XmlNode& element) {
+    const auto parts = table_parts(element);
+    if (!parts) return std::nullopt;
+    Node table{Kind::Element, "table"};
+    table.children.reserve(parts->size());
+    const bool captioned = !parts->empty() && parts->front()->name == "caption";
+    const std::string_view head(element.source.data(),
+                                captioned ? parts->front()->source.data() : element.inner.data());
+    Siblings rows(table, head.end());
+    std::string gaps;
+    for (const XmlNode* part : *parts) {
+      const std::size_t rows_before = table.children.size() - (captioned ? 1 : 0);
+      Origin& origin = rows.add(part->name == "tr" ? read_row(*part) : read_element(*part), part->source);
+      // The tags of sections stay in their place when rows move, so they belong to the table.
+      if (origin.lead.contains('<')) append_gap(gaps, {rows_before, std::exchange(origin.lead, "")});
+    }
+    // A footer is placed from the bottom, so a last, empty gap tells how many rows there were.
+    if (gaps.contains("<tfoot")) append_gap(gaps, {table.children.size() - (captioned ? 1 : 0), ""});
+    Origin& origin = set_spelling(table, head, rows.rest_of(element));
+    if (!gaps.empty()) origin.extra.set(kGaps, gaps);
+    return table;
+  }
+
+  Node read_row(const XmlNode& element) {
+    Node row{Kind::Element, "tr"};
+    row.children.reserve(element.child_count);
+    Siblings cells(row, element.inner.data());
+    for (const XmlNode& child : element.children()) {
+      if (!child.is_element()) continue;
+      Node cell = read_element(child);
+      if (cell.children.empty()) cell.children.push_back(bare_paragraph({}));
+      cells.add(std::move(cell), child.source);
+    }
+    set_spelling(row, element.before(element), cells.rest_of(element));
+    return row;
+  }
+
+  static std::optional<Node> with_code(Node block, const XmlNode& element, const XmlNode& body) {
+    std::optional<std::string> text = read_code_text(body);
+    if (!text) return std::nullopt;
+    block.text = *std::move(text);
+    set_inner(set_spelling(block, element.before(body), element.after(body)), block, body.inner);
+    return block;
+  }
+
+  static std::optional<Node> read_pre(const XmlNode& pre) {
+    const XmlNode& body = code_body_of(pre);
+    Call call{"code"};
+    if (const std::string style = body.get("class"); style.starts_with(kLanguageClass)) {
+      call.parameters.set("language", style.substr(kLanguageClass.size()));
+    }
+    return with_code(as_code_block(std::move(call)), pre, body);
+  }
+
+  std::optional<Node> read_macro(const XmlNode& macro) {
+    std::optional<Call> call = read_call(macro, kMacroSyntax);
+    if (!call) return std::nullopt;
+    if (const XmlNode* body = macro.child("ac:plain-text-body"))
+      return with_code(as_code_block(*std::move(call)), macro, *body);
+    const XmlNode* body = macro.child("ac:rich-text-body");
+    if (body == nullptr) return without_content(as_container(*std::move(call)), macro);
+    if (takes_plain_text(call->name) && body->has_content()) return std::nullopt;
+    return with_blocks(as_container(*std::move(call)), macro, *body);
+  }
+
+  // A caption makes a figure, whose first child is the image. That child's source is the image without its caption.
+  std::optional<Node> read_image_block(const XmlNode& element) {
+    std::optional<Node> image = read_image(element, true);
+    if (!image) return std::nullopt;
+    const XmlNode* caption = element.child("ac:caption");
+    const std::string_view cut = caption != nullptr ? caption->source : element.source.substr(0, 0);
+    const std::string_view after(cut.end(), element.source.end());
+    Node paragraph{Kind::Paragraph};
+    paragraph.children.push_back(*std::move(image));
+    set_inner(set_spelling(paragraph, "", ""), paragraph, std::string(element.source.data(), cut.data()).append(after));
+    if (caption == nullptr) return paragraph;
+    Node figure{Kind::Container, std::string(kFigure)};
+    figure.children.push_back(std::move(paragraph));
+    figure = with_blocks(std::move(figure), *caption);
+    origin_of(figure).extra.set(kAfterCaption, after);
+    return figure;
+  }
+
+  std::optional<Node> read_adf(const XmlNode& element, const XmlNode& node, std::string_view container) {
+    const std::optional<Call> call = read_call(node, kAdfSyntax);
+    const std::optional<XmlNodes> nested = nested_adf_nodes(node);
+    if (!call || !nested) return std::nullopt;
+    Node block = as_adf_container(*call, container);
+    if (const XmlNode* content = node.child("ac:adf-content")) {
+      block = with_blocks(std::move(block), element, *content);
+    } else if (nested->empty()) {
+      block = without_content(std::move(block), element);
+    } else {
+      const char* start = nested->front().source.data();
+      Siblings siblings(block, start);
+      read_blocks(*nested, siblings);
+      set_spelling(block, {element.source.data(), start}, siblings.rest_of(element));
+    }
+    // The fallback in the tail is a copy of the content, and must follow it.
+    if (element.child("ac:adf-fallback") != nullptr) origin_of(block).extra.set(kInnerKey, content_key(block));
+    return block;
+  }
+
+  Fallbacks& fallbacks_;
+};
+
+}  // namespace
+
+Node read_unfolded(const Xml& xml, Fallbacks& fallbacks) {
+  return BlockReader(fallbacks).with_blocks({Kind::Document}, xml.root(), xml.root());
+}
+
+Result<Node> read(std::string_view storage, Events* events) {
+  Fallbacks fallbacks(storage, events);
+  Node document = read_unfolded(TRY(Xml::parse(storage)), fallbacks);
+  fold_tables(document);
+  normalise_layout(document);
+  return document;
+}
+
+}  // namespace markproof::confluence

@@ -1,0 +1,117 @@
+#include "codec/confluence/spelling.hpp"
+
+#include <array>
+#include <charconv>
+
+#include "codec/confluence/vocabulary.hpp"
+#include "codec/support/text.hpp"
+
+namespace markproof::confluence {
+
+namespace {
+
+std::uint64_t attributes_digest(const Node& node) {
+  auto sum = static_cast<std::uint64_t>(node.kind);
+  const std::string_view settled = node.kind == Kind::List ? "loose" : node.kind == Kind::Link ? "bare" : "";
+  for (const auto& [name, value] : node.attributes) {
+    if (name != settled) sum += hash_text(value, hash_text(name));
+  }
+  return sum;
+}
+
+bool take_number(std::string_view& text, std::size_t& number) {
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || stop == text.end()) return false;
+  text = {stop + 1, text.end()};
+  return true;
+}
+
+void collect_ids(const XmlNode& node, std::vector<Id>& ids) {
+  for (const XmlAttribute& attribute : node.attributes) {
+    if (is_id_attribute(attribute.name) || is_one_of(attribute.name, {"ac:ref", "ac:schema-version"})) {
+      ids.push_back({attribute.name, attribute.value(), &node});
+    }
+  }
+  for (const XmlNode& child : node.children()) {
+    if (is_id_element(child)) {
+      ids.push_back({child.name, child.text(), &node});
+    } else if (child.is_element() && child.name != "ac:adf-fallback") {
+      collect_ids(child, ids);
+    }
+  }
+}
+
+}  // namespace
+
+std::uint64_t mix(std::uint64_t seed, std::uint64_t part) {
+  return hash_text({reinterpret_cast<const char*>(&part), sizeof part}, seed);
+}
+
+std::uint64_t shallow_value_digest(const Node& node) { return hash_text(node.text, attributes_digest(node)); }
+
+std::uint64_t shell_digest(const Node& node) {
+  if (node.kind == Kind::CodeBlock || node.kind == Kind::HtmlBlock) return attributes_digest(node);
+  // Tasks and nested ADF nodes have other tags around them than other children have.
+  return shallow_value_digest(node) + (holds_adf_nodes(node) || is_task_list(node) ? 1 : 0);
+}
+
+std::uint64_t value_digest(const Node& node) {
+  const std::uint64_t own = shallow_value_digest(node);
+  return node.children.empty() ? own : mix(own, value_digest(node.children));
+}
+
+std::uint64_t value_digest(const std::vector<Node>& nodes) {
+  std::uint64_t hash = 0;
+  for (const Node& node : nodes) hash = mix(hash, value_digest(node));
+  return hash;
+}
+
+std::string content_key(const Node& node) {
+  const bool leaf = info(node.kind).content == Content::None;
+  const std::uint64_t hash = leaf ? hash_text(node.text) : value_digest(node.children);
+  std::array<char, 16> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), hash, 32).ptr};
+}
+
+Origin& set_spelling(Node& block, std::string_view head, std::string_view tail) {
+  auto origin = std::make_shared<Origin>();
+  origin->format = Format::Storage;
+  origin->digest = shell_digest(block);
+  origin->head = head;
+  origin->tail = tail;
+  block.origin = origin;
+  return *origin;
+}
+
+void set_inner(Origin& origin, const Node& block, std::string_view inner) {
+  origin.extra.set(kInnerKey, content_key(block));
+  origin.extra.set(kInner, inner);
+}
+
+std::vector<Gap> gaps_of(const Origin& table) {
+  std::vector<Gap> gaps;
+  std::string_view rest = table.extra.get(kGaps);
+  for (std::size_t rows = 0, length = 0; take_number(rest, rows) && take_number(rest, length);) {
+    gaps.push_back({rows, rest.substr(0, length)});
+    rest.remove_prefix(gaps.back().bytes.size());
+  }
+  return gaps;
+}
+
+void append_gap(std::string& gaps, const Gap& gap) {
+  gaps += fmt::format("{}:{}:{}", gap.rows_before, gap.bytes.size(), gap.bytes);
+}
+
+std::string own_xml(const Origin& origin) {
+  std::string xml = origin.head;
+  for (const Gap& gap : gaps_of(origin)) xml += gap.bytes;
+  return xml.append(origin.extra.get(kInner)).append(origin.tail);
+}
+
+std::vector<Id> ids_within(const XmlNode& node) {
+  std::vector<Id> ids;
+  collect_ids(node, ids);
+  return ids;
+}
+
+}  // namespace markproof::confluence
