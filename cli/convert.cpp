@@ -1,6 +1,7 @@
 // markproof convert: one file, standard input, or a folder.
 #include "codec/convert.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <map>

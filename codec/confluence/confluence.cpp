@@ -75,8 +75,8 @@ Result<std::string> to_markdown(std::string_view storage, Events* events) {
 Result<std::string> to_storage(std::string_view markdown, std::optional<std::string_view> base, Mode mode,
                                Events* events) {
   // Only events need the lines that preserving mode gives.
-  Node document =
-      TRY(lower(TRY(markdown::read(markdown, events != nullptr ? Mode::Preserving : Mode::Normalising)), events));
+  Node document = TRY(markdown::read(markdown, events != nullptr ? Mode::Preserving : Mode::Normalising));
+  document = TRY(lower(std::move(document), events));
   if (!base) return write(document, mode);
   std::string storage = write(reattach(std::move(document), TRY(read(*base))), mode);
   if (events != nullptr) std::ranges::move(compare_comments(*base, storage), std::back_inserter(*events));

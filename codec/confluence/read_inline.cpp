@@ -169,7 +169,7 @@ std::vector<Node> read_inlines(XmlNodes nodes, bool whole_line, Fallbacks& fallb
 Node make_image(const Address& address, std::string_view description, std::string_view title) {
   Node image{Kind::Image};
   const bool plain = address.scheme == "image-url" && address.parameters.empty() && !parse_address(address.target);
-  set_unless_empty(image.attributes, "url", plain ? address.target : to_url(address));
+  image.attributes.set("url", plain ? address.target : to_url(address));
   set_unless_empty(image.attributes, "title", title);
   append_text(image.children, description);
   normalise_inlines(image.children, false);
@@ -178,7 +178,7 @@ Node make_image(const Address& address, std::string_view description, std::strin
 
 Node make_link(std::string_view url, std::string_view title) {
   Node link{Kind::Link};
-  set_unless_empty(link.attributes, "url", url);
+  link.attributes.set("url", url);
   set_unless_empty(link.attributes, "title", title);
   return link;
 }

@@ -11,4 +11,9 @@ namespace markproof::confluence {
 void fold_tables(Node& node);
 void unfold_tables(Node& node);
 
+inline Node with_unfolded_tables(Node node) {
+  unfold_tables(node);
+  return node;
+}
+
 }  // namespace markproof::confluence

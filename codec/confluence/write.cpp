@@ -108,10 +108,10 @@ class BlockWriter {
       case Kind::HtmlBlock: return write_raw(block);
       case Kind::Item: return write_item(block);
       case Kind::List: return write_parts(block);
-      case Kind::Table: return write_unfolded(block);
+      case Kind::Table: return write_block(with_unfolded_tables(block));
       default: break;
     }
-    if (is_cell_element(block) && block.children.empty()) return write_unfolded(block);
+    if (is_cell_element(block) && block.children.empty()) return write_block(with_unfolded_tables(block));
     if (is_element(block, "table")) return write_table(block);
     if (is_element(block, "tr") && std::ranges::all_of(block.children, is_cell_element)) return write_parts(block);
     if (is_container(block, kFigure) && !block.children.empty() && is_lone_image(block.children.front()))
@@ -160,7 +160,7 @@ class BlockWriter {
     const Origin* origin = origin_of(block);
     if (!exact_ || origin == nullptr || origin->head.empty() || (filled && origin->tail.empty())) return false;
     const bool has_copy = block.kind == Kind::Container && origin->extra.has(kInnerKey);
-    return origin->digest == shell_digest(block) && (!has_copy || is_unchanged(block));
+    return origin->digest == shell_digest(block) && (!has_copy || is_unchanged(with_unfolded_tables(block)));
   }
 
   // Calls `make` with the element that the block was, without the blocks in it.
@@ -270,11 +270,6 @@ class BlockWriter {
       write_lead(list, false);
       write_block(list);
     }
-  }
-
-  void write_unfolded(Node block) {
-    unfold_tables(block);
-    write_block(block);
   }
 
   void write_table(const Node& table) {

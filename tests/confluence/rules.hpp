@@ -1,0 +1,64 @@
+// R1, R3 and R4 on one page, for the tests and the fuzzer.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "codec/confluence/confluence.hpp"
+#include "codec/confluence/edits.hpp"
+#include "codec/confluence/metrics.hpp"
+#include "codec/document/json.hpp"
+#include "codec/markdown/markdown.hpp"
+
+namespace markproof::confluence::testing {
+
+inline std::string reads_back_fault(std::string_view what, const Node& document, const std::string& storage) {
+  const Result<Node> again = read(storage);
+  if (again && *again == document) return {};
+  return fmt::format("{}: {}\n  in {}", what, again ? first_difference(document, *again) : again.error().message,
+                     storage);
+}
+
+// The first fault of a well-formed page that is not edited, or "".
+inline std::string unedited_fault(std::string_view storage) {
+  const Result<Node> page = read(storage);
+  if (!page) return "refused: " + page.error().message;
+  if (const std::string same = write(*page, Mode::Preserving); same != storage) return "R1 gives " + same;
+  const std::string exported = markdown::write(*page);
+  const Result<std::string> pushed = to_storage(exported, storage, Mode::Preserving);
+  if (pushed != storage)
+    return fmt::format("R3 gives {}\n  of {}", pushed ? *pushed : pushed.error().message, exported);
+  for (const bool with_base : {true, false}) {
+    const auto canonical = to_storage(exported, with_base ? std::optional(storage) : std::nullopt, Mode::Normalising);
+    if (!canonical) return "refused: " + canonical.error().message;
+    std::string fault = reads_back_fault(with_base ? "R3 normalising" : "without a base", *page, *canonical);
+    if (!fault.empty()) return fault;
+  }
+  return {};
+}
+
+// Whether Markdown that storage can hold is written so that it reads back, by itself and over a base; "" if it is.
+inline std::string pushed_fault(std::string_view source, std::string_view base = "<p local-id=\"1\">a</p>") {
+  Result<Node> lowered = markdown::read(source);
+  if (lowered) lowered = lower(*std::move(lowered));
+  if (!lowered) return "refused: " + lowered.error().message;
+  const std::string fault = reads_back_fault("pushed", *lowered, write(*lowered, Mode::Normalising));
+  if (!fault.empty()) return fault;
+  return reads_back_fault("pushed over a base", *lowered,
+                          write(reattach(*lowered, read(base).value()), Mode::Preserving));
+}
+
+// The first fault among every `stride`th edit of the page, from `first` on; or "".
+inline std::string edited_fault(std::string_view storage, std::size_t stride = 1, std::size_t first = 0) {
+  const EditablePage page = EditablePage::open(storage).value();
+  const std::vector<Edit> edits = page.edits();
+  for (std::size_t at = first % stride; at < edits.size(); at += stride) {
+    const std::string edited = page.markdown(edits[at]);
+    const Result<std::string> result = to_storage(edited, storage, Mode::Preserving);
+    const std::string fault = result ? page.check(edits[at], *result) : result.error().message;
+    if (!fault.empty()) return fmt::format("R4, {}: {}\n  gives {}", describe(edits[at]), fault, result.value_or(""));
+  }
+  return {};
+}
+
+}  // namespace markproof::confluence::testing
