@@ -90,6 +90,9 @@ class Concluder {
     workload_ = TRY(make_workload(report_.job));
     // Someone who has just pressed Ctrl-C does not want to wait for shrinking.
     const std::uint64_t steps = report_.facts.finished ? report_.options.shrink_steps.value_or(kDefaultShrinkSteps) : 0;
+    if (steps > 0 && isatty(STDERR_FILENO) != 0) {
+      print(stderr, fmt::format("markproof: shrinking {}\n", counted(report_.conclusion.findings, "finding")));
+    }
     triage_.group(*workload_, report_.job.codec, report_.facts.codec_build, steps);
     report_.codec_has_parse_slice = triage_.codec_has_parse_slice();
     for (const FindingClass& about : triage_.classes()) report_.classes.push_back({about});
@@ -121,6 +124,7 @@ class Concluder {
     conclusion.fixed = report_.baseline.fixed;
     conclusion.passed = report_.facts.finished && conclusion.new_findings + conclusion.changed == 0 &&
                         report_.baseline.gone.empty() && report_.baseline.problems.empty();
+    std::erase_if(report_.classes, [](const ClassReport& one) { return one.findings == 0; });
     std::ranges::stable_sort(report_.classes, {}, [](const ClassReport& one) {
       return std::tuple(one.unlisted == 0, one.about.rule, one.about.examples.front().subject.source.size());
     });
@@ -129,6 +133,7 @@ class Concluder {
     }
     std::vector<std::string>& notes = report_.notes;
     notes = run_notes(report_.facts.tally);
+    notes.insert(notes.end(), report_.options.notes.begin(), report_.options.notes.end());
     notes.insert(notes.end(), triage_.notes().begin(), triage_.notes().end());
     notes.insert(notes.end(), report_.baseline.notes.begin(), report_.baseline.notes.end());
     if (report_.facts.finished && count_in(report_.facts.tally, "cases") == 0) {

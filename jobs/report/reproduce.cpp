@@ -1,8 +1,6 @@
 // The command that shows a finding again, and a test of it for the codec's own suite.
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "codec/support/files.hpp"
 #include "codec/support/text.hpp"
 #include "jobs/report/report.hpp"
@@ -110,20 +108,10 @@ std::string quoted_chunks(const Report& report, const Example& example) {
   return fmt::format("chunks = [{}]", fmt::join(quoted, ", "));
 }
 
-// The words that choose the job and the codec. A report that is made from a stored run has only the job to go by.
-std::string check_command(const Report& report) {
-  std::vector<std::string> words = report.options.arguments;
-  const CodecSpec& codec = report.job.codec;
-  if (words.empty()) {
-    words.push_back(report.job.name);
-    if (report.job.altered) {
-      words.push_back(fmt::format("--inline={}", report.job.bound.inline_tokens));
-      words.push_back(fmt::format("--blocks={}", report.job.bound.blocks));
-    }
-    words.push_back(codec.command.empty() ? "--codec=" + codec.name : "--codec-command=" + codec.command);
-  }
+std::string command_line(std::string_view subcommand, std::vector<std::string> words, const CodecSpec& codec) {
+  words.push_back(codec.command.empty() ? "--codec=" + codec.name : "--codec-command=" + codec.command);
   for (std::string& word : words) word = shell_word(word);
-  return fmt::format("markproof check {}", fmt::join(words, " "));
+  return fmt::format("markproof {} {}", subcommand, fmt::join(words, " "));
 }
 
 // printf reads backslashes, so this spells any bytes on one line.
@@ -138,14 +126,14 @@ std::string printf_argument(std::string_view text) {
 
 std::string shell_test(const Report& report, const Example& example) {
   if (!example.explanation.finding.rule.starts_with("markdown-") || example.subject.part == "document") return "";
-  const bool has_files = std::ranges::any_of(report.options.arguments,
-                                             [](const std::string& word) { return word.starts_with("--files"); });
-  const CodecSpec& codec = report.job.codec;
-  const std::string command =
-      has_files ? "markproof check " +
-                      shell_word(codec.command.empty() ? "--codec=" + codec.name : "--codec-command=" + codec.command)
-                : check_command(report);
-  return fmt::format("printf %b {} > case.md\n{} --files case.md\n", printf_argument(example.subject.source), command);
+  // The job brings its rules and equality; the other arguments choose cases.
+  const std::vector<std::string>& given = report.options.arguments;
+  std::vector<std::string> words{"--files=case.md"};
+  if (report.options.command == "check" && !given.empty() && !given[0].starts_with("--")) {
+    words.insert(words.begin(), given[0]);
+  }
+  return fmt::format("printf %b {} > case.md\n{}\n", printf_argument(example.subject.source),
+                     command_line("check", words, report.job.codec));
 }
 
 }  // namespace
@@ -166,7 +154,8 @@ std::vector<std::string_view> chunks_of(const Example& example) {
 }
 
 std::string reproduce_command(const Report& report, const std::string& identity) {
-  return fmt::format("{} --case={}", check_command(report), shell_word(identity));
+  return fmt::format("{} --case={}", command_line(report.options.command, report.options.arguments, report.job.codec),
+                     shell_word(identity));
 }
 
 std::string test_to_paste(const Report& report, const Example& example) {

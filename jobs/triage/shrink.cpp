@@ -180,7 +180,9 @@ std::string shrink_document(const std::string& json, const ShrinkOracle& oracle)
 
 bool is_subsequence(std::string_view part, std::string_view whole) {
   std::size_t matched = 0;
-  for (std::size_t at = 0; at < whole.size() && matched < part.size(); ++at) matched += whole[at] == part[matched];
+  for (std::size_t at = 0; at < whole.size() && matched < part.size(); ++at) {
+    if (whole[at] == part[matched] || (part[matched] == kAnyByte && !is_space(whole[at]))) ++matched;
+  }
   return matched == part.size();
 }
 

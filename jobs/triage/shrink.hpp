@@ -24,6 +24,8 @@ std::string smallest_stretch(std::string text, const ShrinkOracle& oracle);
 // Deletes and unwraps the nodes of a document in markproof's JSON, and shrinks its text.
 std::string shrink_document(const std::string& json, const ShrinkOracle& oracle);
 
+// Stands for any one byte in the `part` of is_subsequence.
+inline constexpr char kAnyByte = '\xFF';
 bool is_subsequence(std::string_view part, std::string_view whole);
 
 }  // namespace markproof

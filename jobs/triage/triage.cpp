@@ -18,6 +18,8 @@ constexpr std::size_t kMaxCoresPerGroup = 100;
 constexpr std::size_t kNameExampleBytes = 60;
 // In a shorter root a mark is the whole cause, not a detail of it.
 constexpr std::size_t kSettingBytes = 4;
+constexpr std::size_t kShortList = 20;
+constexpr std::size_t kStragglerFindings = 2;
 constexpr std::string_view kOtherSignatures = "other failures";
 
 bool is_document(const Case& subject) { return subject.part == "document"; }
@@ -45,10 +47,16 @@ void shrink_example(Example& example, Explainer& explainer) {
   }
 }
 
-void make_plain(Example& example, Explainer& explainer) {
-  if (is_document(example.subject)) return;
-  const std::string before = example.subject.source;
-  if (plain_text(before, oracle_for(example, explainer, true)) != before) shrink_example(example, explainer);
+// Returns the source as it was, with kAnyByte for each punctuation mark that has turned out not to matter.
+std::string make_plain(Example& example, Explainer& explainer) {
+  std::string before = example.subject.source;
+  if (is_document(example.subject)) return before;
+  const std::string plain = plain_text(before, oracle_for(example, explainer, true));
+  if (plain != before) shrink_example(example, explainer);
+  for (std::size_t at = 0; plain.size() == before.size() && at < plain.size(); ++at) {
+    if (plain[at] == 'a' && !is_alnum(before[at])) before[at] = kAnyByte;
+  }
+  return before;
 }
 
 // A signature alone is both too coarse, as one symptom has many causes, and too fine, as one cause shows differently in
@@ -95,6 +103,12 @@ Triage::Key Triage::key_of(const Finding& finding) const {
   return key;
 }
 
+const Triage::Core* Triage::core_held(const Group& group, std::string_view source) {
+  const auto core =
+      std::ranges::find_if(group.cores, [&](const Core& one) { return is_subsequence(one.source, source); });
+  return core == group.cores.end() ? nullptr : &*core;
+}
+
 void Triage::sample(const Finding& finding) {
   Group& group = groups_[key_of(finding)];
   const Sample sample{finding.source.size(), finding.index};
@@ -137,8 +151,7 @@ void Triage::shrink_sample(Group& group, std::uint64_t index, Case subject, Expl
   Example example{.explanation = *std::move(explanation), .found_in = subject.identity};
   example.subject = std::move(subject);
   shrink_example(example, explainer);
-  Core core{example.subject.source};
-  make_plain(example, explainer);
+  Core core{make_plain(example, explainer)};
   Example root = root_of(example, explainer);
   // What the budget cut short would be a class of its own, and not a true one.
   if (explainer.exhausted() && group.rest) return;
@@ -146,6 +159,7 @@ void Triage::shrink_sample(Group& group, std::uint64_t index, Case subject, Expl
   add_example(core.class_index, std::move(example));
   add_example(core.class_index, std::move(root));
   group.class_by_index[index] = core.class_index;
+  ++classes_[core.class_index].sampled;
   if (!group.rest) group.rest = core.class_index;
   if (group.cores.size() < kMaxCoresPerGroup) group.cores.push_back(std::move(core));
 }
@@ -167,10 +181,31 @@ void Triage::shrink_samples(Workload& workload, Explainer& explainer) {
     if (!subject || group->cores.size() == kMaxCoresPerGroup) continue;
     // A file holds nearly anything as a subsequence, so each is shrunk for itself.
     const bool is_file = group->smallest.source.empty();
-    const auto held = [&](const Core& core) { return is_subsequence(core.source, subject->source); };
-    if (is_file || std::ranges::none_of(group->cores, held)) {
+    if (const Core* core = is_file ? nullptr : core_held(*group, subject->source)) {
+      ++classes_[core->class_index].sampled;
+    } else {
       shrink_sample(*group, sample.index, *std::move(subject), explainer);
     }
+  }
+}
+
+// A long list ends in classes of a finding or two, mostly where two faults meet. Each becomes an example in the largest
+// class with its symptom.
+void Triage::fold_stragglers() {
+  if (classes_.size() <= kShortList) return;
+  const auto symptom = [&](std::size_t index) {
+    return Key(classes_[index].rule, classes_[index].examples.front().explanation.finding.signature);
+  };
+  std::map<Key, std::size_t> largest;
+  for (std::size_t index = 0; index < classes_.size(); ++index) {
+    std::size_t& best = largest.try_emplace(symptom(index), index).first->second;
+    if (classes_[index].sampled > classes_[best].sampled) best = index;
+  }
+  for (std::size_t index = 0; index < classes_.size(); ++index) {
+    const std::size_t host = largest.at(symptom(index));
+    if (host == index || classes_[index].sampled > kStragglerFindings) continue;
+    classes_[index].folded_into = host;
+    for (const Example& example : classes_[index].examples) add_example(host, example);
   }
 }
 
@@ -185,6 +220,7 @@ void Triage::group(Workload& workload, const CodecSpec& codec, const std::string
       }
       parse_slice_ = explainer.has_parse_slice();
       shrink_samples(workload, explainer);
+      fold_stragglers();
     }
   }
   for (auto& [key, group] : groups_) {
@@ -199,11 +235,13 @@ void Triage::group(Workload& workload, const CodecSpec& codec, const std::string
 
 std::size_t Triage::class_of(const Finding& finding) const {
   const Group& group = groups_.at(key_of(finding));
-  if (const auto own = group.class_by_index.find(finding.index); own != group.class_by_index.end()) return own->second;
-  for (const Core& core : group.cores) {
-    if (is_subsequence(core.source, finding.source)) return core.class_index;
+  std::size_t index = *group.rest;
+  if (const auto own = group.class_by_index.find(finding.index); own != group.class_by_index.end()) {
+    index = own->second;
+  } else if (const auto* core = core_held(group, finding.source)) {
+    index = core->class_index;
   }
-  return *group.rest;
+  return classes_[index].folded_into.value_or(index);
 }
 
 }  // namespace markproof

@@ -26,7 +26,9 @@ struct Example {
 struct FindingClass {
   std::string rule;
   std::string name;
-  std::vector<Example> examples;  // smallest first
+  std::vector<Example> examples;           // smallest first
+  std::size_t sampled = 0;                 // how many of the sampled findings it has
+  std::optional<std::size_t> folded_into;  // if set, no finding is of this class
 };
 
 class Triage {
@@ -63,6 +65,8 @@ class Triage {
   using Key = std::pair<std::string, std::string>;
 
   [[nodiscard]] Key key_of(const Finding& finding) const;
+  static const Core* core_held(const Group& group, std::string_view source);
+  void fold_stragglers();
   void shrink_samples(Workload& workload, Explainer& explainer);
   void shrink_sample(Group& group, std::uint64_t index, Case subject, Explainer& explainer);
   std::size_t class_named(const std::string& rule, const std::string& name, bool or_alike);
