@@ -35,13 +35,11 @@ class CoordinatorCommand final : public CheckingCommand {
     // A busy worker looks at its socket only every 50 ms.
     if (options_.timing.lease_seconds < 0.5) return fail("--lease: expected 0.5 seconds or more");
     if (secret_file_) options_.keys = TRY(wire::read_secret(*secret_file_));
-    std::unique_ptr<coordinator::StatusServer> status;
     if (metrics_) {
-      status = TRY(coordinator::StatusServer::start(*metrics_, secret_file_.has_value()));
+      options_.status = TRY(coordinator::StatusServer::start(*metrics_, secret_file_.has_value()));
       fmt::print(stderr, "markproof: metrics at http://{}:{}/metrics\n", metrics_->substr(0, metrics_->rfind(':')),
-                 status->port());
+                 options_.status->port());
     }
-    options_.status = status.get();
     return rerun_ ? check_failures(*rerun_) : check_job();
   }
 

@@ -23,7 +23,7 @@ int respond(mg_connection* connection, int status, std::string_view body) {
 
 }  // namespace
 
-Result<std::unique_ptr<StatusServer>> StatusServer::start(const std::string& address, bool has_secret) {
+Result<StatusServer*> StatusServer::start(const std::string& address, bool has_secret) {
   const std::size_t colon = address.rfind(':');
   if (colon == 0 || colon == std::string::npos || colon + 1 == address.size() || address.contains(',') ||
       address.find_first_not_of("0123456789", colon + 1) != std::string::npos) {
@@ -49,11 +49,7 @@ Result<std::unique_ptr<StatusServer>> StatusServer::start(const std::string& add
   if (status->server_ == nullptr) {
     return fail("cannot serve metrics on {}: the port is in use, or the address is not this machine's", address);
   }
-  return status;
-}
-
-StatusServer::~StatusServer() {
-  if (server_ != nullptr) mg_stop(server_);
+  return status.release();
 }
 
 int StatusServer::port() const {

@@ -1,7 +1,6 @@
 // Serves /metrics, /healthz and /readyz over HTTP.
 #pragma once
 
-#include <memory>
 #include <mutex>
 #include <string>
 
@@ -16,8 +15,8 @@ namespace markproof::coordinator {
 class StatusServer {
  public:
   // `address` is HOST:PORT. Beyond loopback it is refused unless the run has a secret.
-  static Result<std::unique_ptr<StatusServer>> start(const std::string& address, bool has_secret);
-  ~StatusServer();
+  // It serves until the process ends: stopping the web server would add two seconds to every run.
+  static Result<StatusServer*> start(const std::string& address, bool has_secret);
 
   [[nodiscard]] int port() const;
   // The run is ready while it takes workers, and then alive only as long as this is called now and again.

@@ -36,7 +36,7 @@ class Network(ClusterCase):
         self.markproof("check", STOCK, "--shrink-steps=0", "--out=local", expect=1)
         endpoint = f"tcp://127.0.0.1:{free_port()}"
         workers = [self.worker(endpoint, STOCK) for _ in range(2)]
-        self.coordinator(STOCK, "--out=run", bind=endpoint, linger=2).ends(1)
+        self.coordinator(STOCK, "--out=run", bind=endpoint, linger=1.5).ends(1)
         for worker in workers:
             worker.ends(0)
         self.assert_same_run("run", "local")
