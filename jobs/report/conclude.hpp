@@ -18,7 +18,7 @@ struct ConcludeOptions {
   std::optional<std::uint64_t> shrink_steps;  // --shrink-steps: sources that shrinking may try; 0 turns it off
   std::optional<std::string> case_text;       // --case: print the full detail of each finding
   BaselineOptions baseline;
-  // The words after `markproof check` that choose this job and bound. Reports add the codec and --case.
+  // The words after `markproof check` that choose this job, bound and codec. Reports quote them and add --case.
   std::vector<std::string> arguments;
   std::string command = "check";   // the subcommand that `arguments` follow
   std::vector<std::string> notes;  // sentences to add to the report's

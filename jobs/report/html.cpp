@@ -1,13 +1,12 @@
 #include "jobs/report/html.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <ranges>
 #include <vector>
 
 #include "codec/support/align.hpp"
 #include "codec/support/text.hpp"
+#include "jobs/report/wording.hpp"
 
 namespace markproof::html {
 
@@ -23,6 +22,7 @@ body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var
 h1 { font-size: 1.45rem; margin: .5rem 0 .2rem } h2 { font-size: 1.15rem; margin: 2rem 0 .5rem }
 h3 { font-size: 1rem; margin: 0 0 .3rem; overflow-wrap: anywhere }
 h4 { font-size: .8rem; margin: .8rem 0 .2rem; color: var(--dim) }
+h3, p, td { white-space: pre-wrap }
 a { color: var(--link) } p { margin: .3rem 0; overflow-wrap: anywhere } summary { cursor: pointer; margin-top: .6rem }
 pre, code, .diff td { font: 13px/1.4 ui-monospace, "DejaVu Sans Mono", monospace; white-space: pre-wrap;
   overflow-wrap: anywhere; unicode-bidi: isolate }
@@ -81,11 +81,6 @@ std::string equal_rows(LineRun same) {
   return rows;
 }
 
-bool is_invisible(utf8proc_int32_t code_point) {
-  const auto category = utf8proc_category(code_point);
-  return code_point != ' ' && (category == UTF8PROC_CATEGORY_CN || category >= UTF8PROC_CATEGORY_ZS);
-}
-
 }  // namespace
 
 std::string page(std::string_view title, std::string_view body) {
@@ -105,29 +100,24 @@ std::string page(std::string_view title, std::string_view body) {
                      text(title), kStyleSheet, body);
 }
 
-std::string text(std::string_view raw) { return escape_markup(printable(raw)); }
+std::string text(std::string_view raw) { return escape_markup(spelled_out(raw)); }
+
+std::string verbatim(std::string_view raw) { return escape_markup(printable(raw)); }
 
 std::string visible(std::string_view raw) {
   std::string out;
   std::size_t spaces_end = 0;
   for (std::size_t at = 0, length = 1; at < raw.size(); at += length) {
-    utf8proc_int32_t code_point = 0;
-    const auto read = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(raw.data() + at),
-                                       static_cast<utf8proc_ssize_t>(raw.size() - at), &code_point);
-    length = read > 0 ? read : 1;
-    if (code_point == ' ' && at >= spaces_end) spaces_end = std::min(raw.find_first_not_of(' ', at), raw.size());
-    if (read <= 0) {
-      out += fmt::format("<i>\\x{:02x}</i>", static_cast<unsigned char>(raw[at]));
-    } else if (code_point == '\n') {
+    for (length = 1; at + length < raw.size() && is_continuation(raw[at + length]);) ++length;
+    const std::string_view character = raw.substr(at, length);
+    if (character == " " && at >= spaces_end) spaces_end = std::min(raw.find_first_not_of(' ', at), raw.size());
+    if (character == "\n") {
       out += "<i>↵</i>\n";
-    } else if (code_point == ' ' && (at == 0 || spaces_end == raw.size() || raw[spaces_end] == '\n')) {
+    } else if (character == " " && (at == 0 || spaces_end == raw.size() || raw[spaces_end] == '\n')) {
       out += "<i>·</i>";
-    } else if (code_point == '\r' || code_point == '\t') {
-      out += code_point == '\r' ? "<i>\\r</i>" : "<i>\\t</i>";
-    } else if (is_invisible(code_point)) {
-      out += fmt::format("<i>\\u{{{:x}}}</i>", code_point);
     } else {
-      out += escape_markup(raw.substr(at, length));
+      const std::string spelled = character == "\t" ? "\\t" : spelled_out(character);
+      out += spelled == character ? escape_markup(character) : "<i>" + spelled + "</i>";
     }
   }
   return out;

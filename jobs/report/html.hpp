@@ -9,8 +9,11 @@ namespace markproof::html {
 // A whole page, with the shared style sheet. `body` is HTML.
 std::string page(std::string_view title, std::string_view body);
 
-// Text for any element or double-quoted attribute. Control characters become escapes.
+// Text for any element or double-quoted attribute. Control and invisible characters become escapes.
 std::string text(std::string_view raw);
+
+// As text(), for code that is to be copied: only control characters change.
+std::string verbatim(std::string_view raw);
 
 // Text for a <pre>, with line ends, trailing spaces and invisible characters marked.
 std::string visible(std::string_view raw);

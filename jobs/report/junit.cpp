@@ -10,9 +10,7 @@ namespace markproof {
 namespace {
 
 // XML has no spelling for most control characters, nor for U+FFFE and U+FFFF.
-std::string xml_text(std::string_view text) {
-  return escape_markup(replace_all(replace_all(printable(text), "\uFFFE", "\\ufffe"), "\uFFFF", "\\uffff"));
-}
+std::string xml_text(std::string_view text) { return escape_markup(spelled_out(text)); }
 
 struct Suite {
   std::string name;

@@ -25,10 +25,20 @@ constexpr std::size_t kGoneShown = 200;
 
 std::string code(std::string_view text) { return "<code>" + html::text(clipped(text, kCellBytes)) + "</code>"; }
 
+nlohmann::ordered_json type_first(const nlohmann::json& value) {
+  nlohmann::ordered_json sorted = value.is_array() ? nlohmann::ordered_json::array() : nlohmann::ordered_json::object();
+  if (value.is_primitive()) return value;
+  if (value.contains("type")) sorted["type"] = nullptr;
+  for (const auto& [key, member] : value.items()) {
+    (value.is_array() ? sorted.emplace_back() : sorted[key]) = type_first(member);
+  }
+  return sorted;
+}
+
 // Indented, with keys in order so that only real differences show. Text that is not JSON stays as it is.
 std::string indented(const std::string& text) {
   const auto json = nlohmann::json::parse(text, nullptr, false);
-  return json.is_discarded() ? replace_all(text, "><", ">\n<") : json.dump(2);
+  return json.is_discarded() ? replace_all(text, "><", ">\n<") : type_first(json).dump(2);
 }
 
 std::string panel(std::string_view title, std::string_view inner, std::string_view style = "") {
@@ -61,11 +71,11 @@ std::string example_html(const Report& report, const Example& example) {
   if (!shown.expected.empty() || !shown.actual.empty()) {
     out += html::side_by_side("Expected", indented(shown.expected), "Actual", indented(shown.actual));
   }
-  out +=
-      panel("Reproduce the case that it was found in", html::text(reproduce_command(report, example.found_in)), "copy");
+  out += panel("Reproduce the case that it was found in", html::verbatim(reproduce_command(report, example.found_in)),
+               "copy");
   if (const std::string test = test_to_paste(report, example); !test.empty() && source.size() <= kSourceBytes) {
     out += fmt::format("<details><summary>A test to paste</summary><pre class=\"copy test\">{}</pre></details>\n",
-                       html::text(test));
+                       html::verbatim(test));
   }
   return out;
 }
@@ -195,11 +205,12 @@ std::string heading_html(const Report& report) {
 std::string report_html(const Report& report) {
   std::string body = heading_html(report);
   if (!report.classes.empty()) body += class_table(report);
-  body += gone_table(report) + map_html(report.map) + rule_table(report);
+  body += gone_table(report) + map_html(report.map);
   if (!report.classes.empty()) body += "<h2>Examples</h2>\n";
   for (std::size_t index = 0; index < std::min(report.classes.size(), kClassesInFull); ++index) {
     body += class_html(report, report.classes[index], index + 1);
   }
+  body += rule_table(report);
   return html::page(fmt::format("markproof {}: {}", report.job.name, verdict_sentence(report)), body);
 }
 

@@ -1,6 +1,8 @@
 // The command that shows a finding again, and a test of it for the codec's own suite.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "codec/support/files.hpp"
 #include "codec/support/text.hpp"
 #include "jobs/report/report.hpp"
@@ -29,11 +31,11 @@ constexpr TestBody kDocumentTest{
     assert codec.parse(codec.serialize(copy.deepcopy(document))) == document)"};
 
 constexpr TestBody kLineEndingsTest{
-    R"(  for (const ending of ["\r\n", "\r"]) {
-    assert.deepEqual(await json(codec.parse(source.replaceAll("\n", ending))), await json(codec.parse(source)));
+    R"(  for (const ending of ["\n", "\r\n", "\r"]) {
+    assert.deepEqual(await json(codec.parse(source.replace(/\r\n?|\n/g, ending))), await json(codec.parse(source)));
   })",
-    R"(    for ending in ("\r\n", "\r"):
-        assert codec.parse(source.replace("\n", ending)) == codec.parse(source))"};
+    R"(    for ending in ("\n", "\r\n", "\r"):
+        assert codec.parse(re.sub(r"\r\n?|\n", ending, source)) == codec.parse(source))"};
 
 constexpr TestBody kSliceTest{
     R"(  let prefix = "";
@@ -81,7 +83,7 @@ test({rule}, async () => {{
 }});
 )";
 
-constexpr std::string_view kPythonTest = R"(import copy, json, runpy, types
+constexpr std::string_view kPythonTest = R"(import copy, json, re, runpy, types
 
 codec = types.SimpleNamespace(**runpy.run_path({module}))
 
@@ -109,7 +111,9 @@ std::string quoted_chunks(const Report& report, const Example& example) {
 }
 
 std::string command_line(std::string_view subcommand, std::vector<std::string> words, const CodecSpec& codec) {
-  words.push_back(codec.command.empty() ? "--codec=" + codec.name : "--codec-command=" + codec.command);
+  if (std::ranges::none_of(words, [](const std::string& word) { return word.starts_with("--codec"); })) {
+    words.push_back(codec.command.empty() ? "--codec=" + codec.name : "--codec-command=" + codec.command);
+  }
   for (std::string& word : words) word = shell_word(word);
   return fmt::format("markproof {} {}", subcommand, fmt::join(words, " "));
 }

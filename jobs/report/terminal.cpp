@@ -19,7 +19,7 @@ constexpr std::size_t kLineBytes = 200;
 constexpr std::size_t kAnnotations = 10;
 
 // With no line break of its own, a user's text cannot pose as a line of ours or as a workflow command.
-std::string one_line(std::string_view text) { return replace_all(clipped(text, kLineBytes), "\n", "\\n"); }
+std::string one_line(std::string_view text) { return replace_all(spelled_out(clipped(text, kLineBytes)), "\n", "\\n"); }
 
 auto unlisted_classes(const Report& report) {
   return report.classes | std::views::filter([](const ClassReport& one) { return one.unlisted > 0; });
