@@ -115,7 +115,8 @@ class Renderer {
   }
 
   void html_block(std::string_view html) {
-    edge(is_break_tag(html) ? "<br>" : html);
+    if (is_break_tag(html)) return edge("<br>");
+    edge(html);
     out_ += '\n';
   }
 
@@ -226,6 +227,8 @@ class Renderer {
 
 std::optional<std::string> render_meaning(std::string_view source) {
   if (is_unsafe(source)) return std::nullopt;
+  // cmark-gfm skips the mark too, but then misses a task on the first line.
+  if (source.starts_with(kByteOrderMark)) source.remove_prefix(kByteOrderMark.size());
   Renderer renderer;
   const bool rendered = renderer.render(parse(source, &reference_memory));
   reference_arena.release({});

@@ -32,6 +32,19 @@ std::string_view foreign_syntax(std::string_view source) {
   return has_front_matter(source) ? "front_matter" : "";
 }
 
+// cmark-gfm misses a task whose marker is not the first on its line, and ticks a box if `[x]` is anywhere on the line.
+// `shared` is the part of the rendering before the difference.
+bool misreads_task(std::string_view source, std::string_view shared, std::string_view rest) {
+  if (rest.starts_with("<li done>")) {
+    const std::string_view line = source.substr(std::min(source.find("[ ] "), source.size()));
+    return ascii_lower(line.substr(0, line.find('\n'))).contains("[x]");
+  }
+  std::string_view item = shared.substr(std::min(shared.rfind("<li"), shared.size()));
+  if (!item.starts_with("<li>") || item.contains("</li>")) return false;
+  item.remove_prefix(item.starts_with("<li><p>") ? 7 : 4);
+  return item.starts_with("[ ] ") || item.starts_with("[x] ") || item.starts_with("[X] ");
+}
+
 // Where two renderings part, or the start of the tag or character in which they do.
 std::size_t parting_of(std::string_view a, std::string_view b) {
   std::size_t at = std::ranges::mismatch(a, b).in1 - a.begin();
@@ -52,8 +65,8 @@ std::string next_in(std::string_view rest) {
 }  // namespace
 
 void judge_meaning(Judge& judge, std::string_view source, std::string_view serialized, Verdict& verdict) {
-  // Codecs differ on a final newline, which means nothing.
-  if (serialized.starts_with(source) && serialized.substr(source.size()) == "\n") return;
+  // A newline that only ends the last line means nothing.
+  if (!source.ends_with('\n') && serialized.starts_with(source) && serialized.substr(source.size()) == "\n") return;
   const auto before = stock::render_meaning(source);
   const auto after = stock::render_meaning(serialized);
   if (before && after && *before == *after) return;
@@ -61,6 +74,9 @@ void judge_meaning(Judge& judge, std::string_view source, std::string_view seria
   if (!unjudged.empty()) return judge.count(fmt::format("meaning_unjudged.{}", unjudged));
 
   const std::size_t at = parting_of(*before, *after);
+  if (misreads_task(source, std::string_view(*before).substr(0, at), std::string_view(*before).substr(at))) {
+    return judge.count("meaning_unjudged.task");
+  }
   const std::string lost = next_in(std::string_view(*before).substr(at));
   const std::string gained = next_in(std::string_view(*after).substr(at));
   const auto shown = [&](std::string_view rendering) {

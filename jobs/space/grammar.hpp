@@ -5,7 +5,7 @@
 #pragma once
 
 #include <array>
-#include <bitset>
+
 #include <cstdint>
 #include <map>
 #include <span>
@@ -16,7 +16,12 @@
 
 namespace markproof {
 
-using ByteSet = std::bitset<256>;
+// The bytes of a text, folded into one word: a quick way to see that a text cannot hold some others.
+constexpr std::uint64_t byte_mask(std::string_view text) {
+  std::uint64_t mask = 0;
+  for (const char c : text) mask |= std::uint64_t{1} << (static_cast<unsigned char>(c) % 63);
+  return mask;
+}
 
 // A text, by its cost and its number among those of that cost.
 struct Derivation {
@@ -42,7 +47,13 @@ class Grammar {
     std::string before;
     std::vector<Hole> holes;
     std::uint32_t least = 0;  // the cost of its cheapest text
-    ByteSet literals;         // bytes that each of its texts holds
+    };
+
+  // What rules a form out at a glance, packed so that a list of them is quick to scan.
+  struct Candidate {
+    std::uint64_t literals = 0;  // the byte_mask of what each of its texts holds
+    std::uint32_t least = 0;
+    std::uint32_t form = 0;
   };
 
   struct Rule {
@@ -50,7 +61,7 @@ class Grammar {
     std::vector<Form> forms;
     std::uint32_t least = 0;
     std::vector<std::vector<std::uint64_t>> starts;  // by cost: the first number of each form, and then the count
-    std::array<std::vector<std::uint32_t>, 257> by_first_byte;  // the forms to try there; the last is for no byte
+    std::array<std::vector<Candidate>, 257> by_first_byte;  // cheapest first; the last list is for no byte
   };
 
   // Reads the [rules] of each file, and counts their texts up to `most_cost`.

@@ -9,6 +9,11 @@ namespace markproof {
 
 namespace {
 
+// Literals are a byte or two long, for which a call to memcmp is most of the cost.
+bool opens_with(std::string_view text, std::string_view literal) {
+  return std::ranges::mismatch(literal, text).in1 == literal.end();
+}
+
 // Reads a text back in every way that costs no more than a budget, to learn whether an earlier index spells it. The
 // budget ends each wrong reading within a few steps, so no table is needed.
 class Speller {
@@ -16,8 +21,7 @@ class Speller {
   explicit Speller(const Grammar& grammar) : grammar_(grammar) {}
 
   bool spells_before(std::size_t rule, std::string_view text, Derivation which) {
-    present_.reset();
-    for (const char c : text) present_.set(static_cast<unsigned char>(c));
+    absent_ = ~byte_mask(text);
     matches_.clear();
     match_rule(rule, text, which.cost, true);
     return std::ranges::any_of(matches_, [&](const Match& match) { return match.which < which; });
@@ -33,10 +37,17 @@ class Speller {
   // Each of these pushes its readings on `matches_`. With `whole`, only those that leave nothing.
   void match_rule(std::size_t id, std::string_view text, std::uint32_t budget, bool whole) {
     const Grammar::Rule& rule = grammar_.rule(id);
-    for (const std::uint32_t at : rule.by_first_byte[text.empty() ? 256 : static_cast<unsigned char>(text.front())]) {
+    const std::size_t first_byte = text.empty() ? 256 : static_cast<unsigned char>(text.front());
+    for (const auto& [literals, least, at] : rule.by_first_byte[first_byte]) {
+      if (least > budget) break;
       const Grammar::Form& form = rule.forms[at];
-      if (form.least > budget || (form.literals & ~present_).any() || !text.starts_with(form.before)) continue;
-      if (whole && !form.holes.empty() && !text.ends_with(form.holes.back().after)) continue;
+      if ((literals & absent_) != 0 || !opens_with(text, form.before)) continue;
+      if (form.holes.empty()) {
+        const std::size_t left = text.size() - form.before.size();
+        if (!whole || left == 0) matches_.push_back({left, {form.cost, rule.starts[form.cost][at]}});
+        continue;
+      }
+      if (whole && !text.ends_with(form.holes.back().after)) continue;
       const std::size_t first = matches_.size();
       match_holes(form, 0, text.substr(form.before.size()), budget - form.cost, whole);
       for (Match& match : std::span(matches_).subspan(first)) {
@@ -47,29 +58,37 @@ class Speller {
   }
 
   void match_holes(const Grammar::Form& form, std::size_t at, std::string_view text, std::uint32_t budget, bool whole) {
-    if (at == form.holes.size()) {
-      if (!whole || text.empty()) matches_.push_back({text.size()});
-      return;
-    }
+    
     const Grammar::Hole& hole = form.holes[at];
     if (budget < hole.least_after + grammar_.rule(hole.rule).least) return;
-    const bool last = at + 1 == form.holes.size();
-    if (last && whole) {
-      if (text.ends_with(hole.after)) match_hole(hole, text.substr(0, text.size() - hole.after.size()), budget, true);
-      return;
-    }
+    if (at + 1 == form.holes.size()) return match_last_hole(hole, text, budget, whole);
     const std::size_t first = matches_.size();
     match_hole(hole, text, budget - hole.least_after, false);
     const std::size_t joined = matches_.size();
     for (std::size_t n = first; n < joined; ++n) {
       const Match head = matches_[n];
       const std::string_view rest = text.substr(text.size() - head.left);
-      if (!rest.starts_with(hole.after)) continue;
+      if (!opens_with(rest, hole.after)) continue;
       const std::size_t tails = matches_.size();
       match_holes(form, at + 1, rest.substr(hole.after.size()), budget - head.which.cost, whole);
       for (Match& tail : std::span(matches_).subspan(tails)) tail.which = join(form, at, head.which, tail.which);
     }
     matches_.erase(matches_.begin() + first, matches_.begin() + joined);
+  }
+
+  void match_last_hole(const Grammar::Hole& hole, std::string_view text, std::uint32_t budget, bool whole) {
+    if (hole.after.empty()) return match_hole(hole, text, budget, whole);
+    // The hole ends no later than the last place where its closing literal stands.
+    const std::size_t end = text.rfind(hole.after);
+    if (end == std::string_view::npos || (whole && end + hole.after.size() < text.size())) return;
+    const std::size_t first = matches_.size();
+    match_hole(hole, text.substr(0, end), budget, whole);
+    std::size_t kept = first;
+    for (const Match& match : std::span(matches_).subspan(first)) {
+      const std::string_view rest = text.substr(end - match.left);
+      if (opens_with(rest, hole.after)) matches_[kept++] = {rest.size() - hole.after.size(), match.which};
+    }
+    matches_.resize(kept);
   }
 
   // An indented hole reads the lines that have its indent, with the indent taken off.
@@ -101,9 +120,13 @@ class Speller {
   }
 
   const Grammar& grammar_;
-  ByteSet present_;
+  std::uint64_t absent_ = 0;
   std::vector<Match> matches_;
 };
+
+bool is_only_holes(const Grammar::Form& form) {
+  return form.before.empty() && std::ranges::all_of(form.holes, [](const auto& hole) { return hole.after.empty(); });
+}
 
 class GrammarSpace final : public Space {
  public:
@@ -130,7 +153,7 @@ class GrammarSpace final : public Space {
     std::vector<const Grammar::Form*> used;
     grammar_->append(start_, derivation_at(index), source, &used);
     for (const Grammar::Form* form : used) {
-      if (form->cost == 0 || (form->before.empty() && form->literals.none())) continue;
+      if (form->cost == 0 || is_only_holes(*form)) continue;
       (subject.form.empty() && !form->holes.empty() ? subject.form : subject.tokens.emplace_back()) = form->spelling;
     }
     if (subject.form.empty()) subject.form = "{}";

@@ -1,5 +1,6 @@
 // The tables of a grammar: least costs, counts by cost, and first bytes.
 #include <algorithm>
+#include <bitset>
 
 #include "jobs/space/count.hpp"
 #include "jobs/space/grammar.hpp"
@@ -103,11 +104,13 @@ class GrammarCounter {
     }
     for (Grammar::Rule& rule : rules_) {
       for (std::uint32_t at = 0; at < rule.forms.size(); ++at) {
-        const Firsts firsts = firsts_of(rule.forms[at], by_rule);
+        const Form& form = rule.forms[at];
+const Firsts firsts = firsts_of(form, by_rule);
+Grammar::Candidate candidate{byte_mask(form.before), form.least, at};
+for (const Grammar::Hole& hole : form.holes) candidate.literals |= byte_mask(hole.after);
         for (std::size_t byte = 0; byte <= kNoByte; ++byte) {
-          if (firsts[byte] || firsts[kNoByte]) rule.by_first_byte[byte].push_back(at);
-        }
-      }
+          if (firsts[byte] || firsts[kNoByte]) rule.by_first_byte[byte].push_back(candidate); } }
+for (auto& candidates : rule.by_first_byte) std::ranges::sort(candidates, {}, &Grammar::Candidate::least);
     }
   }
 
