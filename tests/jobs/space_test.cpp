@@ -4,7 +4,6 @@
 #include <map>
 #include <unordered_set>
 
-#include "codec/confluence/vocabulary.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/builtin_codec.hpp"
 #include "codec/markdown/markdown.hpp"
