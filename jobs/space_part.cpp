@@ -119,11 +119,7 @@ class SpacePart final : public MarkdownPart {
 using MakeSpaces = Result<Spaces> (*)(std::span<const Settings> files, const Bound& bound);
 
 Result<std::unique_ptr<Workload>> make_space_part(const Part& part, const Job& job, MakeSpaces make_spaces) {
-  std::vector<Settings> files;
-  for (const InputFile& file : part.files) {
-    files.push_back(TRY(Settings::parse(file.content, file.name)));
-    TRY(files.back().require_version(kJobVersion));
-  }
+  const std::vector<Settings> files = TRY(parse_space_files(part));
   auto workload = std::make_unique<SpacePart>(job);
   for (auto& space : TRY(make_spaces(files, job.bound))) TRY(workload->add(std::move(space)));
   return workload;
@@ -131,8 +127,21 @@ Result<std::unique_ptr<Workload>> make_space_part(const Part& part, const Job& j
 
 }  // namespace
 
+Result<std::vector<Settings>> parse_space_files(const Part& part) {
+  std::vector<Settings> files;
+  for (const InputFile& file : part.files) {
+    files.push_back(TRY(Settings::parse(file.content, file.name)));
+    TRY(files.back().require_version(kJobVersion));
+  }
+  return files;
+}
+
 Result<std::vector<InputFile>> load_space_part(const Settings& settings, const std::filesystem::path& folder) {
   TRY(settings.allow_only({"kind", "spaces"}));
+  return read_space_files(settings, folder);
+}
+
+Result<std::vector<InputFile>> read_space_files(const Settings& settings, const std::filesystem::path& folder) {
   const auto names = settings.has("spaces") ? TRY(settings.texts("spaces")) : std::vector{TRY(settings.text("kind"))};
   if (names.empty()) return settings.error("spaces", "spaces must name at least one space");
   std::vector<InputFile> files;

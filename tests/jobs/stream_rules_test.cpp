@@ -125,8 +125,8 @@ TEST(MergedWalk, GivesTheVerdictsOfEveryChunking) {
   codecs.push_back(make_builtin_codec());
   for (const auto& codec : codecs) {
     std::size_t failures = 0;
-    for (const std::string source : {"- a\n\n- a", "[a]\n\n[a]: b", "a<br/>\na", "<callout>\na", "a\n\n# a\nb\n=", "- a\n\nb\n\nc",
-                                     "```\n\na\n```", "[a]: b\n[a]", "xxayybzz"}) {
+    for (const std::string source : {"- a\n\n- a", "[a]\n\n[a]: b", "a<br/>\na", "<callout>\na",
+                                     "a\n\n# a\nb\n=", "- a\n\nb\n\nc", "```\n\na\n```", "[a]: b\n[a]", "xxayybzz"}) {
       const EveryChunking every(*codec, source);
       ASSERT_EQ(every.whole, std::size_t{1} << (source.size() - 1));
       EXPECT_EQ(merged_walk(*codec, source), every.failing) << source;
@@ -195,7 +195,8 @@ TEST(Streams, APassWithNoReuseIsCalledOutAndALeadInCuresIt) {
 TEST(Streams, ParsingFinishedSegmentsAgainFailsTheBound) {
   auto length = std::make_shared<std::size_t>();
   const auto codec = make_planted_codec({
-      .streamed_text = [=](std::string_view text, std::string_view) { return std::string(text, 0, *length = text.size()); },
+      .streamed_text = [=](std::string_view text,
+                           std::string_view) { return std::string(text, 0, *length = text.size()); },
       .after_slice = [=](Snapshot& snapshot) { snapshot.parsed_bytes = *length; },
   });
   Job job = streams_of({"abc", "a\n\nb"});
@@ -206,12 +207,13 @@ TEST(Streams, ParsingFinishedSegmentsAgainFailsTheBound) {
 
 std::string long_document() {
   std::string text;
-  for (int n = 0; n < 40; ++n) text += n == 3 ? "x\n\n" : n == 20 ? "é y a\n\n" : n == 31 ? "a z a\n\n" : "A line.\n\n";
+  for (int n = 0; n < 40; ++n) text += n == 3 ? "x\n\n" : n == 20 ? "é y a\n\n" : n == 31 ? "a z a\n\n" : "A b\n\n";
   return text;
 }
 
 TEST(LongDocuments, GetASampleOfChunkingsUnlessAllAreAskedFor) {
   Job job = job_of_file(long_document());
+job.stream.all_chunkings_bytes = 64;
   const auto codec = make_planted_codec(three_chunk_fault());
   const RangeResult sampled = check_all(job, *codec);
   EXPECT_THAT(sampled.findings, IsEmpty());
@@ -220,7 +222,7 @@ TEST(LongDocuments, GetASampleOfChunkingsUnlessAllAreAskedFor) {
 
   job.stream.all_chunkings = true;
   RangeResult all = check_all(job, *codec);
-  EXPECT_THAT(all.findings.at(0).detail, StartsWith("chunked at 28,177,274;"));
+  EXPECT_THAT(all.findings.at(0).detail, StartsWith("chunked at 16,101,158;"));
   EXPECT_EQ(all.tally["chunkings.exhaustive"], 1);
   job.stream.all_chunkings_bytes = 1000;  // now the walk that small sources get
   EXPECT_EQ(check_all(job, *codec).findings, all.findings);
@@ -228,6 +230,7 @@ TEST(LongDocuments, GetASampleOfChunkingsUnlessAllAreAskedFor) {
 
 TEST(LongDocuments, TasksMayBeDoneInAnyOrderAndTwice) {
   Job job = job_of_file(long_document());
+job.stream.all_chunkings_bytes = 64;
   job.stream.all_chunkings = true;
   const auto codec = make_planted_codec(three_chunk_fault());
   const auto workload = workload_of(job);
