@@ -10,26 +10,39 @@ namespace markproof {
 namespace {
 
 constexpr std::size_t kShownRenderingBytes = 80;
+constexpr std::size_t kNearBytes = 200;
 
 bool has_twice(std::string_view text, std::string_view first, std::string_view second) {
   const auto at = text.find(first);
   return at != std::string_view::npos && text.find(second, at + first.size()) != std::string_view::npos;
 }
 
-bool has_front_matter(std::string_view text) {
+// 0 if the text has none.
+std::size_t front_matter_bytes(std::string_view text) {
   if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   const std::string_view fence = text.substr(0, 3);
-  return (fence == "---" || fence == "+++") && text.find(fence, 4) != std::string_view::npos;
+  const std::size_t close = fence == "---" || fence == "+++" ? text.find(fence, 4) : std::string_view::npos;
+  return close == std::string_view::npos ? 0 : close + fence.size();
 }
 
-// Common syntax that the reference does not know, by its name; or "". Inside it the reference sees Markdown where a
-// codec rightly sees none, so a difference there says nothing.
-std::string_view foreign_syntax(std::string_view source) {
-  if (has_twice(source, "$", "$")) return "math";
-  if (source.contains(":::")) return "container";
-  if (has_twice(source, "{{", "}}")) return "macro";
-  if (source.contains("<callout")) return "callout";
-  return has_front_matter(source) ? "front_matter" : "";
+bool is_in_math_block(std::string_view head) {
+  bool inside = false;
+  for (auto at = head.find("$$"); at != std::string_view::npos; at = head.find("$$", at + 2)) inside = !inside;
+  return inside;
+}
+
+// Common syntax that the reference does not know, by its name; or "". In and beside it the reference sees Markdown
+// where a codec rightly sees none, so a difference there, at byte `at` of the rendering, says nothing.
+std::string_view foreign_syntax(std::string_view source, std::string_view rendering, std::size_t at) {
+  const std::string_view near = rendering.substr(at - std::min(at, kNearBytes), std::min(at, kNearBytes) + kNearBytes);
+  // In a short source the reference may have made syntax of the very characters, or dropped them.
+  const auto is_near = [&](std::string_view mark) { return source.size() <= kNearBytes || near.contains(mark); };
+  if (has_twice(source, "$", "$") && (is_near("$") || is_in_math_block(rendering.substr(0, at)))) return "math";
+  if (source.contains(":::") && is_near(":::")) return "container";
+  if (has_twice(source, "{{", "}}") && (is_near("{{") || is_near("}}"))) return "macro";
+  if (source.contains("<callout") && is_near("callout")) return "callout";
+  const std::size_t front_matter = front_matter_bytes(source);
+  return front_matter > 0 && at < front_matter + kNearBytes ? "front_matter" : "";
 }
 
 // cmark-gfm misses a task whose marker is not the first on its line, and ticks a box if `[x]` is anywhere on the line.
@@ -69,15 +82,15 @@ void judge_meaning(Judge& judge, std::string_view source, std::string_view seria
   if (!source.ends_with('\n') && serialized.starts_with(source) && serialized.substr(source.size()) == "\n") return;
   const auto before = stock::render_meaning(source);
   const auto after = stock::render_meaning(serialized);
-  if (before && after && *before == *after) return;
-  const std::string_view unjudged = !before || !after ? "past_reference" : foreign_syntax(source);
-  if (!unjudged.empty()) return judge.count(fmt::format("meaning_unjudged.{}", unjudged));
+  if (!before || !after) return judge.count("meaning_unjudged.past_reference");
+  if (*before == *after) return;
 
-  const std::size_t at = parting_of(*before, *after);
-  if (misreads_task(source, std::string_view(*before).substr(0, at), std::string_view(*before).substr(at))) {
-    return judge.count("meaning_unjudged.task");
-  }
-  const std::string lost = next_in(std::string_view(*before).substr(at));
+  const std::string_view meant = *before;
+  const std::size_t at = parting_of(meant, *after);
+  const std::string_view unjudged =
+      misreads_task(source, meant.substr(0, at), meant.substr(at)) ? "task" : foreign_syntax(source, meant, at);
+  if (!unjudged.empty()) return judge.count(std::string("meaning_unjudged.").append(unjudged));
+  const std::string lost = next_in(meant.substr(at));
   const std::string gained = next_in(std::string_view(*after).substr(at));
   const auto shown = [&](std::string_view rendering) {
     return json_quote(clipped(rendering.substr(at), kShownRenderingBytes));

@@ -65,7 +65,8 @@ TEST(Gate, CatchesACarriageReturnThatIsReadDifferently) {
 
 TEST(Gate, CatchesABareUrlThatIsWrittenToLinkDifferently) {
   const auto escape = [](std::string_view text) { return replace_all(text, "https://a.b.", "https://a.b\\."); };
-  EXPECT_THAT(sources_in(gate_round_trips({.after_write = escape}), "markdown-round-trip"), Contains("https://a.b.\na"));
+  EXPECT_THAT(sources_in(gate_round_trips({.after_write = escape}), "markdown-round-trip"),
+              Contains("https://a.b.\na"));
 }
 
 TEST(Gate, CatchesASerializerThatThrows) {
@@ -78,7 +79,8 @@ TEST(Gate, CatchesASerializerThatThrows) {
 }
 
 TEST(Rules, ADetailGivesTheTextThePathAndBothValues) {
-  const auto codec = make_planted_codec({.after_write = [](std::string_view text) { return replace_all(text, "b", ""); }});
+  const auto codec =
+      make_planted_codec({.after_write = [](std::string_view text) { return replace_all(text, "b", ""); }});
   const Job job = round_trips_of({"ab"});
   const Finding finding = check_all(job, *codec).findings.at(0);
   EXPECT_EQ(finding.identity, R"("ab")");
@@ -104,16 +106,20 @@ TEST(Rules, EachFaultIsAFindingForExactlyItsCase) {
   RangeResult result = check_all(round_trips_of({"fine", "refused", "crash", "hang", "written", "unwritable"}), *codec);
   std::vector<std::string> found;
   for (const Finding& finding : result.findings) found.push_back(finding.rule + ": " + finding.signature);
-  EXPECT_THAT(found, ElementsAre("markdown-throws: parse crashed", "markdown-throws: parse timed out",
-                                 "markdown-serialize: the second parse refused", "markdown-serialize: serialize refused"));
+  EXPECT_THAT(found,
+              ElementsAre("markdown-throws: parse crashed", "markdown-throws: parse timed out",
+                          "markdown-serialize: the second parse refused", "markdown-serialize: serialize refused"));
   EXPECT_EQ(result.tally["cases"], 5);
   EXPECT_EQ(result.tally["refused"], 1);
 }
 
 TEST(Rules, RandomIdsAreNamedWithTheSettingThatFixesThem) {
-  const auto codec = make_planted_codec({.after_parse = [next = std::make_shared<int>()](Node& node) {
-    if (node.kind == Kind::Paragraph) node.attributes.set("uid", std::to_string(++*next));
-  }, .before_write = [](Node& node) { node.attributes.erase("uid"); }});
+  const auto codec = make_planted_codec({.after_parse =
+                                             [next = std::make_shared<int>()](Node& node) {
+                                               if (node.kind == Kind::Paragraph)
+                                                 node.attributes.set("uid", std::to_string(++*next));
+                                             },
+                                         .before_write = [](Node& node) { node.attributes.erase("uid"); }});
   Job job = round_trips_of({"a", "# a"});
   EXPECT_THAT(error_of(job, *codec), AllOf(HasSubstr("children[0].attributes.uid"), HasSubstr(R"(id_keys = ["uid"])")));
   job.equality.id_keys = {"uid"};
@@ -145,8 +151,8 @@ TEST(Equality, EachDeclarationHidesOnlyItsOwnDifference) {
   EXPECT_FALSE(equal(R"([{"id":7},{"ref":7}])", R"([{"id":9},{"ref":8}])", {.id_keys = {"id", "ref"}}));
   EXPECT_TRUE(equal(R"([{"text":"a"},{"text":"b"}])", R"([{"text":"ab"}])", {.merge_text = true}));
   EXPECT_FALSE(equal(R"([{"text":"a"},{"text":"b","bold":true}])", R"([{"text":"ab"}])", {.merge_text = true}));
-  EXPECT_FALSE(equal(R"([{"type":"code","value":"a"},{"type":"code","value":"b"}])", R"([{"type":"code","value":"ab"}])",
-                     {.merge_text = true}));
+  EXPECT_FALSE(equal(R"([{"type":"code","value":"a"},{"type":"code","value":"b"}])",
+                     R"([{"type":"code","value":"ab"}])", {.merge_text = true}));
   EXPECT_TRUE(equal(R"(["a\r\nb\r"])", R"(["a\nb\n"])", {.line_endings = true}));
   EXPECT_FALSE(equal(R"(["a\r\nb\r"])", R"(["a\nb\n"])", {.merge_text = true}));
 }
@@ -157,27 +163,29 @@ TEST(Equality, ALoneSurrogateIsStillFoundByPath) {
 
 TEST(Meaning, SpellingsOfOneDocumentRenderAlike) {
   const std::vector<std::pair<std::string, std::string>> alike{
-      {"_a_", "<em>a</em>"},    {"**_a_**", "***a***"},          {"a  \nb", "a<br/>b"},       {"`a`", "<code>a</code>"},
-      {"a\n===", "# a"},        {"    a", "```\na\n```"},        {"* a", "- a"},              {"&#35;", "\\#"},
-      {"[a]\n\n[a]: b", "[a](b)"}, {"*[a](b)*", "[*a*](b)"},     {"a\nb", "a b"},             {"1) a\n1) b", "1. a\n2. b"}};
+      {"_a_", "<em>a</em>"},       {"**_a_**", "***a***"},   {"a  \nb", "a<br/>b"}, {"`a`", "<code>a</code>"},
+      {"a\n===", "# a"},           {"    a", "```\na\n```"}, {"* a", "- a"},        {"&#35;", "\\#"},
+      {"[a]\n\n[a]: b", "[a](b)"}, {"*[a](b)*", "[*a*](b)"}, {"a\nb", "a b"},       {"1) a\n1) b", "1. a\n2. b"}};
   for (const auto& [one, other] : alike) EXPECT_EQ(stock::render_meaning(one), stock::render_meaning(other)) << one;
 }
 
 TEST(Meaning, DifferentDocumentsRenderDifferently) {
   const std::vector<std::pair<std::string, std::string>> unlike{
-      {"*a*", "a"},       {"*_a_*", "*a*"},         {"- a\n- b", "- a\n\n- b"}, {"0. a", "1. a"},  {"\u00A0a", "a"},
-      {"<u>", "\\<u>"},   {"[a](b 'c')", "[a](b)"}, {"- [ ] a", "- [x] a"},     {"`a  b`", "`a b`"}, {"[](b)", ""},
-      {"<em>a", "*a*"},   {"a<br/>b", "a b"},       {"```a\n```", "```\n```"},  {"a\n:-", "a\n-:"}};
+      {"*a*", "a"},     {"*_a_*", "*a*"},         {"- a\n- b", "- a\n\n- b"}, {"0. a", "1. a"},    {"\u00A0a", "a"},
+      {"<u>", "\\<u>"}, {"[a](b 'c')", "[a](b)"}, {"- [ ] a", "- [x] a"},     {"`a  b`", "`a b`"}, {"[](b)", ""},
+      {"<em>a", "*a*"}, {"a<br/>b", "a b"},       {"```a\n```", "```\n```"},  {"a\n:-", "a\n-:"}};
   for (const auto& [one, other] : unlike) EXPECT_NE(stock::render_meaning(one), stock::render_meaning(other)) << one;
 }
 
 TEST(Meaning, SeesLossThatACodecAgreesWithItselfAboutAndCountsWhatItCannotJudge) {
-  const auto codec = make_planted_codec({.before_parse = [](std::string_view text) { return replace_all(text, "*", ""); }});
-  Job job = round_trips_of({"*a*", "$a$ *a*", "a"});
+  const auto codec =
+      make_planted_codec({.before_parse = [](std::string_view text) { return replace_all(text, "*", ""); }});
+  const std::string far_from_math = "$a$ " + std::string(300, 'a') + " *a*";
+  Job job = round_trips_of({"*a*", "$a$ *a*", "a", far_from_math});
   EXPECT_THAT(check_all(job, *codec).findings, IsEmpty());
   job.rules["markdown-meaning"] = true;
   const RangeResult result = check_all(job, *codec);
-  EXPECT_THAT(sources_in(result, "markdown-meaning"), ElementsAre("*a*"));
+  EXPECT_THAT(sources_in(result, "markdown-meaning"), ElementsAre(far_from_math, "*a*"));
   EXPECT_THAT(run_notes(result.tally), ElementsAre(HasSubstr("could not judge 1 sources")));
 }
 
