@@ -1,6 +1,7 @@
 // Document JSON: {"version": 1, "type": "document", "children": [...]}. schema/document.schema.json describes it.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,15 @@
 namespace markproof {
 
 inline constexpr int kDocumentVersion = 1;
+
+// The attributes of the kinds that have a fixed set of them.
+struct AttributeRule {
+  Kind kind;
+  std::string_view name;
+  std::string_view values;  // each between spaces; empty for any text
+  bool required = false;
+};
+std::span<const AttributeRule> attribute_rules();
 
 // One line with no final newline. Preserving mode includes origins.
 std::string write_json(const Node& node, Mode mode = Mode::Normalising);

@@ -14,13 +14,6 @@ namespace {
 
 using simdjson::dom::element;
 
-// The attributes of the kinds that do not take any at all.
-struct AttributeRule {
-  Kind kind;
-  std::string_view name;
-  std::string_view values;  // each between spaces; empty for any text
-  bool required = false;
-};
 constexpr auto kAttributeRules = std::to_array<AttributeRule>({
     {Kind::FrontMatter, "format", " toml "},
     {Kind::Heading, "level", " 1 2 3 4 5 6 ", true},
@@ -210,6 +203,8 @@ std::unexpected<Error> syntax_error(std::string_view json, simdjson::error_code 
 }
 
 }  // namespace
+
+std::span<const AttributeRule> attribute_rules() { return kAttributeRules; }
 
 Result<Node> read_json(std::string_view json) {
   TRY(check_utf8(json));

@@ -34,8 +34,7 @@ void finalize_leaf(cmark_parser* parser) {
 cmark_syntax_extension table_extension{
     .last_block_matches = [](cmark_syntax_extension*, cmark_parser* parser, unsigned char* input, int length,
                              cmark_node*) -> int {
-      const std::string_view row = trim(view(input, length).substr(parser->first_nonspace));
-      return !row.empty() && row != "|" ? 1 : 0;
+      return count_cells(view(input, length).substr(parser->first_nonspace)) > 0 ? 1 : 0;
     },
     .can_contain_func = [](cmark_syntax_extension*, cmark_node*, cmark_node_type) { return 0; },
 };

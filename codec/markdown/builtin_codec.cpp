@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codec/confluence/confluence.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/stream.hpp"
@@ -91,6 +92,18 @@ Outcome<Snapshot> parse_one_slice(const SliceRequest& request) {
                   .checkpoint = std::shared_ptr<const void>(document, &kept)};
 }
 
+Outcome<std::string> or_refusal(Result<std::string> text) {
+  if (!text) return refusal(std::move(text).error());
+  return *std::move(text);
+}
+
+Outcome<std::string> export_page(std::string_view page) { return or_refusal(confluence::to_markdown(page)); }
+
+Outcome<std::string> import_page(const StorageRequest& request) {
+  return or_refusal(
+      confluence::to_storage(request.markdown, request.base, request.base ? Mode::Preserving : Mode::Normalising));
+}
+
 Outcome<DocumentPtr> adopt(const Node& document) { return std::make_shared<TreeDocument>(Node(document)); }
 
 template <typename Input, typename Call>
@@ -110,7 +123,12 @@ auto for_each_input(std::span<const Input> inputs, Call call) {
 class BuiltinCodec final : public Codec {
  public:
   [[nodiscard]] Capabilities capabilities() const override {
-    return {.parse = true, .serialize = true, .parse_slice = true, .from_document = true, .takes_bytes = true};
+    return {.parse = true,
+            .serialize = true,
+            .parse_slice = true,
+            .from_document = true,
+            .storage = true,
+            .takes_bytes = true};
   }
   Batch<DocumentPtr> parse(std::span<const std::string_view> sources) override {
     return for_each_input(sources, parse_one);
@@ -123,6 +141,12 @@ class BuiltinCodec final : public Codec {
   }
   Batch<DocumentPtr> from_document(std::span<const Node> documents) override {
     return for_each_input(documents, adopt);
+  }
+  Batch<std::string> storage_to_markdown(std::span<const std::string_view> pages) override {
+    return for_each_input(pages, export_page);
+  }
+  Batch<std::string> markdown_to_storage(std::span<const StorageRequest> requests) override {
+    return for_each_input(requests, import_page);
   }
 };
 

@@ -97,7 +97,9 @@ bufsize_t __wrap_cmark_parse_reference_inline(cmark_mem* mem, cmark_chunk* input
 
 cmark_map_entry* __wrap_cmark_map_lookup(cmark_map* map, cmark_chunk* label) {
   if (active_session == nullptr) return __real_cmark_map_lookup(map, label);
-  if (!active_session->is_defined(md::view(*label), md::LabelKind::Link)) return nullptr;
+  const std::string_view text = md::view(*label);
+  if (text.starts_with('^') && active_session->is_defined(text.substr(1), md::LabelKind::Footnote)) return nullptr;
+  if (!active_session->is_defined(text, md::LabelKind::Link)) return nullptr;
   static cmark_reference found;
   found.url = md::chunk_of(md::kReferenceUrl);
   found.title = *label;

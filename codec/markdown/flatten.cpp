@@ -112,7 +112,10 @@ class Flattener {
   }
 
   bool is_defined(const Node& reference) {
-    return has_spellable_label(reference) && reference.attributes.get("label").size() <= kMaxLabelBytes &&
+    const std::string_view label = reference.attributes.get("label");
+    const bool taken_by_footnote = reference.kind != Kind::FootnoteReference && label.starts_with('^') &&
+                                   labels_.get().contains(label_key(label.substr(1), LabelKind::Footnote));
+    return has_spellable_label(reference) && label.size() <= kMaxLabelBytes && !taken_by_footnote &&
            labels_.get().contains(label_key(reference));
   }
 

@@ -86,6 +86,12 @@ Joint joint_before_text(const Node& block, Form form) {
   return block.kind == Kind::Quote && joint != Joint::Newline ? Joint::CloseQuote : joint;
 }
 
+bool ends_with_rule(const Node& block) {
+  const bool descends = block.kind == Kind::List || block.kind == Kind::Item ||
+                        (block.kind == Kind::FootnoteDefinition && has_spellable_label(block));
+  return descends && !block.children.empty() ? ends_with_rule(block.children.back()) : block.kind == Kind::ThematicBreak;
+}
+
 // Whether an element has a blank line in it, as it must around anything but other elements.
 bool holds_blank_line(const Node& block) {
   // A raw opening tag is written in a carrier there.
@@ -99,7 +105,7 @@ bool holds_blank_line(const Node& block) {
 }
 
 // Whether the item has a blank line that makes a list loose: one that it needs, or with `spaced`, one that it has room
-// for. As in cmark-gfm, those after a definition do not count, nor those before the definitions that end a list.
+// for. As in cmark-gfm, those after a definition or a rule do not count, nor those before the definitions that end a list.
 bool loosens(const Node& item, bool last_item, bool spaced) {
   const std::vector<Node>& blocks = item.children;
   std::size_t end = blocks.size();
@@ -107,7 +113,7 @@ bool loosens(const Node& item, bool last_item, bool spaced) {
   for (std::size_t index = 1; index < end; ++index) {
     const Node& first = blocks[index - 1];
     const Node& second = blocks[index];
-    if (follows_definition(blocks, index)) continue;
+    if (follows_definition(blocks, index) || ends_with_rule(first)) continue;
     const bool sheltered = follows_definition(blocks, index - 1) && starts_with_tag(first);
     if (sheltered && second.kind == Kind::Table) return true;
     if (spaced || joint_between(first, form_of(first, position_in(item, index - 1)), second,
@@ -115,7 +121,7 @@ bool loosens(const Node& item, bool last_item, bool spaced) {
       return true;
     }
   }
-  return std::ranges::any_of(blocks, holds_blank_line);
+  return (spaced && !last_item && !ends_with_rule(item)) || std::ranges::any_of(blocks, holds_blank_line);
 }
 
 }  // namespace
@@ -171,7 +177,7 @@ Joint joint_between(const Node& first, Form first_form, const Node& second, Form
 
 bool is_loose(const Node& list, bool spaced) {
   const auto loosens_list = [&](const Node& item) { return loosens(item, &item == &list.children.back(), spaced); };
-  if ((!spaced || list.children.size() < 2) && std::ranges::none_of(list.children, loosens_list)) return false;
+  if (std::ranges::none_of(list.children, loosens_list)) return false;
   return std::ranges::any_of(list.children, [](const Node& item) {
     return std::ranges::count(item.children, Kind::Paragraph, &Node::kind) > 0;
   });

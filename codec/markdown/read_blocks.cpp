@@ -16,12 +16,15 @@ namespace markproof::markdown {
 
 namespace {
 
-// As in cmark-gfm, definitions are not there when looseness is judged.
+// As in cmark-gfm, a blank line after a definition or a rule does not count.
 bool ends_with_blank_line(const cmark_node* block) {
-  if ((block->flags & CMARK_NODE__LAST_LINE_BLANK) != 0) return true;
-  const bool descends = block->type == CMARK_NODE_LIST || block->type == CMARK_NODE_ITEM ||
-                        block->type == CMARK_NODE_FOOTNOTE_DEFINITION;
-  return descends && block->last_child != nullptr && ends_with_blank_line(block->last_child);
+  const auto descends = [&] {
+    return block->last_child != nullptr && (block->type == CMARK_NODE_LIST || block->type == CMARK_NODE_ITEM ||
+                                            block->type == CMARK_NODE_FOOTNOTE_DEFINITION);
+  };
+  bool blank = (block->flags & CMARK_NODE__LAST_LINE_BLANK) != 0;
+  while (descends()) blank |= ((block = block->last_child)->flags & CMARK_NODE__LAST_LINE_BLANK) != 0;
+  return blank && (block->type != CMARK_NODE_THEMATIC_BREAK || role_of(block) != Role::None);
 }
 
 std::size_t count_children(const cmark_node* parent) {
@@ -47,6 +50,7 @@ void read_definition(const cmark_node* source, Node& node) {
 void set_alignments(std::string_view delimiter_row, Node& header) {
   auto cell = header.children.begin();
   for_each_cell(delimiter_row, [&](std::string_view dashes) {
+    dashes = trim(dashes);
     if (dashes.ends_with(':')) {
       cell->attributes.set("align", dashes.starts_with(':') ? "center" : "right");
     } else if (dashes.starts_with(':')) {

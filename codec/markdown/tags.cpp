@@ -104,6 +104,10 @@ bool is_block_tag(std::string_view name) { return std::ranges::find(kBlockTags, 
 
 bool is_inline_tag(std::string_view name) { return std::ranges::find(kInlineTags, name) != kInlineTags.end(); }
 
+std::span<const std::string_view> block_tags() { return kBlockTags; }
+
+std::span<const std::string_view> inline_tags() { return kInlineTags; }
+
 bool is_break_tag(std::string_view text) {
   if (text.size() < 4 || text[0] != '<' || (text[1] | 0x20) != 'b' || (text[2] | 0x20) != 'r') return false;
   text.remove_prefix(3);

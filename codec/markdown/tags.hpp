@@ -3,6 +3,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -34,6 +35,8 @@ std::string close_tag(std::string_view name);
 bool is_block_tag(std::string_view name);
 inline constexpr std::string_view kCallout = "callout";
 bool is_inline_tag(std::string_view name);
+std::span<const std::string_view> block_tags();
+std::span<const std::string_view> inline_tags();
 bool is_break_tag(std::string_view text);
 
 // Whether the name may be an attribute's, and whether all of these may be written in a tag or directive.

@@ -8,6 +8,7 @@
 #include "codec/markdown/front_matter.hpp"
 #include "codec/markdown/html_blocks.hpp"
 #include "codec/markdown/line_writer.hpp"
+#include "codec/markdown/table_row.hpp"
 #include "codec/markdown/tags.hpp"
 #include "codec/support/text.hpp"
 
@@ -244,8 +245,11 @@ class BlockWriter {
         if (text_.contains('|')) text_ = replace_all(text_, "|", "\\|");
         line.append(" ").append(text_).append(" |");
       }
+      const bool header = &row == table.children.data();
+      // Under a paragraph, a header of dashes would be the delimiter row.
+      if (header && delimiter_row_columns(line) > 0) line.insert(2, "\\");
       out_.line(line);
-      if (&row != table.children.data()) continue;
+      if (!header) continue;
       line = "|";
       for (const Node& cell : row.children) {
         const std::string_view align = cell.attributes.get("align");

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codec/markdown/atoms.hpp"
 #include "codec/markdown/cmark.hpp"
 #include "codec/markdown/flatten.hpp"
 #include "codec/markdown/html_blocks.hpp"
@@ -95,7 +96,7 @@ class PieceWriter {
       // `[^a]:` would be a definition.
       const bool defines = footnote && around_.next == ':' && pieces_[index_ + 1].type == Piece::Type::Syntax;
       const bool opens_block = defines ||
-          (html != 0 && html != 7) || syntax.starts_with("$$") || (html == 7 && syntax.contains(kCallout));
+          (html != 0 && html != 7) || syntax.starts_with("$$") || (html == 7 && without_leading(syntax, "</").starts_with(kCallout));
       if (opens_block) out_ += kContinuationIndent;
     }
     after_reference_ = footnote;
@@ -160,7 +161,7 @@ class PieceWriter {
 };
 
 bool reads_back(const std::string& text, const Node& leaf, DefinedLabels& labels) {
-  const auto read = parse_leaf(text, leaf.kind, text.contains('[') ? &labels.get() : nullptr);
+  const auto read = parse_leaf(unindent(text), leaf.kind, text.contains('[') ? &labels.get() : nullptr);
   return read && read->children == leaf.children;
 }
 

@@ -77,8 +77,8 @@ TEST(Markdown, KeepsWhatCmarkDropsOrMisreads) {
   }
 }
 
-TEST(Markdown, PassesOnInputsThatFuzzingFound) {
-  for (const char* source : {"[a]\n#\n#\n#", "www.a/www.", "[www.a@b.cd"}) {
+TEST(Markdown, PassesOnInputsThatFuzzingAndDeepBoundsFound) {
+  for (const char* source : {"[a]\n#\n#\n#", "www.a/www.", "[www.a@b.cd", "- a\n  | \\- |\n  | - |"}) {
     EXPECT_EQ(oracle::holds_for_source(source, 3), "") << source;
   }
 }
