@@ -36,9 +36,12 @@ std::string suite_label(std::string name) {
   return name.empty() ? "job" : name.substr(0, kMaxLabelBytes);
 }
 
-std::string kind_label(const RunHeader& header) {
-  if (header.scope.empty()) return "full";
-  return header.scope == "rerun" ? "rerun" : "partial";
+// Each kind is a group of its own in the Pushgateway, so only a complete pass replaces what the last one left there.
+std::string kind_label(const RunState& state) {
+  const std::string& scope = state.store.header().scope;
+  if (!state.running && !state.store.facts().finished) return "unfinished";
+  if (scope.empty()) return "full";
+  return scope == "rerun" ? "rerun" : "shard";
 }
 
 // A registry that is filled once, from values that are kept elsewhere.
@@ -139,6 +142,9 @@ void add_progress(Sheet& sheet, const RunState& state) {
     sheet.gauge("remaining_seconds", "Time left at the recent rate.", state.seconds_left.value_or(0));
   }
   sheet.gauge("start_timestamp_seconds", "When the run first started.", state.store.header().started_at);
+  if (state.store.facts().complete && !state.store.facts().selection) {
+    sheet.gauge("last_complete_timestamp_seconds", "When the last run that covered its whole space ended.", totals.ended_at);
+  }
   sheet.gauge("duration_seconds", "Time for which a coordinator has run.", totals.wall_seconds);
   sheet.counter("cpu_seconds_total", "Processor time of the coordinator, workers and codecs.", totals.cpu_seconds);
 }
@@ -148,13 +154,6 @@ void add_run(Sheet& sheet, const RunState& state) {
   add_findings(sheet, state);
   add_shards(sheet, state);
   add_progress(sheet, state);
-}
-
-bool is_complete_pass(const RunState& state) { return state.store.facts().complete && !state.store.facts().selection; }
-
-void add_last_pass(Sheet& sheet, const RunState& state) {
-  sheet.gauge("last_complete_timestamp_seconds", "When the last run that covered its whole space ended.",
-              state.store.totals.ended_at);
 }
 
 Result<> push(const Pushgateway& to, const Labels& group, const Sheet& sheet) {
@@ -175,9 +174,8 @@ Result<> push(const Pushgateway& to, const Labels& group, const Sheet& sheet) {
 }  // namespace
 
 std::string render_metrics(const RunState& state) {
-  Sheet sheet(Labels{{"suite", suite_label(state.job_name)}, {"kind", kind_label(state.store.header())}});
+  Sheet sheet(Labels{{"suite", suite_label(state.job_name)}, {"kind", kind_label(state)}});
   add_run(sheet, state);
-  if (is_complete_pass(state)) add_last_pass(sheet, state);
   return prometheus::TextSerializer().Serialize(sheet.registry->Collect());
 }
 
@@ -200,12 +198,7 @@ Result<> push_metrics(const RunState& state, const Pushgateway& gateway) {
   const std::string suite = suite_label(state.job_name);
   Sheet run{Labels()};
   add_run(run, state);
-  TRY(push(gateway, {{"suite", suite}, {"kind", kind_label(state.store.header())}}, run));
-  if (!is_complete_pass(state)) return {};
-  // A group of its own, which a run that fails to finish leaves alone.
-  Sheet pass(Labels{{"kind", "full"}});
-  add_last_pass(pass, state);
-  return push(gateway, {{"suite", suite}}, pass);
+  return push(gateway, {{"suite", suite}, {"kind", kind_label(state)}}, run);
 }
 
 }  // namespace markproof::coordinator

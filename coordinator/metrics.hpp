@@ -31,8 +31,7 @@ struct Pushgateway {
   std::string port;  // with the path, if any
 };
 
-// Replaces the metrics of the last run of the same job and kind. The time of the last complete pass is replaced only by
-// another complete pass.
+// Replaces the metrics of the last run of the same job and kind. A run that did not finish is a kind of its own.
 Result<> push_metrics(const RunState& state, const Pushgateway& gateway);
 
 }  // namespace markproof::coordinator

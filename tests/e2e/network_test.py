@@ -124,7 +124,8 @@ class Network(ClusterCase):
         stopped.process.send_signal(signal.SIGTERM)
         stopped.ends(2)
         pushed = get(f"http://{gateway}/metrics")[1]
-        self.assertEqual(metric(pushed, "complete"), 0)
+        self.assertIn('kind="unfinished"', pushed)
+        self.assertEqual(metric(pushed, "findings", kind="full"), findings)
         self.assertEqual(metric(pushed, "last_complete_timestamp_seconds"), last_pass)
 
 

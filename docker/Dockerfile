@@ -1,0 +1,29 @@
+# The markproof image. From the project's root:
+#   docker build -f docker/Dockerfile -t markproof .
+
+# Any Debian 12 image.
+ARG BASE_IMAGE=debian:12-slim
+# To skip the compile, name an image that holds markproof's .deb in /packages.
+ARG PACKAGES=build
+
+FROM ${BASE_IMAGE} AS build
+WORKDIR /src
+COPY scripts/packages/build.txt scripts/packages/
+RUN apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
+    xargs apt-get install -y -qq --no-install-recommends dpkg-dev file < scripts/packages/build.txt
+COPY . .
+RUN ./dev package && mkdir /packages && mv build/packages/markproof_*.deb /packages
+
+FROM ${PACKAGES} AS packages
+
+FROM ${BASE_IMAGE}
+COPY --from=packages /packages/ /tmp/packages/
+RUN apt-get update -qq \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ca-certificates /tmp/packages/markproof_*.deb \
+    && apt-get clean && rm -rf /tmp/packages /var/lib/apt/lists/* \
+    && useradd --uid 10001 --user-group --home-dir /runs --no-create-home markproof \
+    && install -d -o markproof -g markproof /runs
+USER 10001:10001
+WORKDIR /runs
+ENTRYPOINT ["markproof"]
+CMD ["--help"]

@@ -1,0 +1,72 @@
+image:
+  repository: markproof
+  tag: "" # the chart's appVersion if empty
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+job:
+  # A shipped job, or the path of a job file in the image. With `file`, the name that the file gets.
+  name: nightly
+  # The text of a job file: --set-file job.file=markproof.toml
+  file: ""
+  # As for --codec, if the job does not name it: cmark-gfm, /codec/codec.mjs...
+  codec: ""
+  # The text of the baseline: --set-file job.baseline=baseline.json
+  baseline: ""
+  # More flags for the coordinator.
+  args: []
+
+workers:
+  count: 4 # pods
+  jobs: 1 # processes in each; request as many CPUs
+
+nightly:
+  schedule: "0 2 * * *"
+  timeZone: Etc/UTC
+  suspend: false
+
+# One more run, made when the chart is rendered with a name here. runs.sh sets these.
+onDemand:
+  name: ""
+  rerunOf: "" # a run's name, or `latest`; empty for a full run
+
+# A run that takes longer fails.
+deadlineSeconds: 82800
+# Pods of a run that may crash before it fails. Evicted and deleted pods do not count.
+retries: 10
+# Finished Jobs, and their logs, are deleted after this long. Their folders stay.
+keepJobsSeconds: 604800
+
+storage:
+  existingClaim: ""
+  className: null # the cluster's default; "" binds to a volume that has no class
+  # With ReadWriteOnce all pods of the release share one node. Use ReadWriteMany to spread them.
+  accessMode: ReadWriteOnce
+  size: 20Gi
+  keepRuns: 30
+
+secret:
+  existing: "" # a Secret with the key `secret`; if empty, one is generated once
+
+metrics:
+  # Where a run leaves its final metrics. The dashboard's history and two of the alerts need it.
+  pushgateway: ""
+  podMonitor: {enabled: false, interval: 15s, labels: {}}
+  prometheusRule: {enabled: false, labels: {}}
+  # A ConfigMap for Grafana's dashboard sidecar.
+  dashboard: {enabled: false, labels: {grafana_dashboard: "1"}}
+
+networkPolicy:
+  enabled: true
+  # Who may scrape the coordinator.
+  metricsFrom:
+    - namespaceSelector: {}
+
+# For each pod. Keep the memory limit above workers.jobs times the job's limit for a codec, 2 GiB by default, so that a
+# runaway case is a finding and not a lost pod.
+resources:
+  requests: {cpu: 1, memory: 256Mi}
+  limits: {memory: 3Gi}
+
+nodeSelector: {}
+tolerations: []

@@ -1,0 +1,58 @@
+"""What can be checked of the chart, alerts, dashboard, Compose file and workflow with no cluster."""
+
+import os
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+
+# JSON has no enums, so each string enum of the schema is widened to its values.
+TYPED_DASHBOARD = """
+import type { Dashboard } from "@grafana/schema";
+type AsJson<T> = T extends string ? `${T}` : T extends object ? { [K in keyof T]: AsJson<T[K]> } : T;
+export const dashboard: AsJson<Dashboard> = %s;
+"""
+
+
+class Static(unittest.TestCase):
+    def check(self, *command, passes=True, **options):
+        done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False, **options)
+        self.assertEqual(done.returncode == 0, passes, done.stdout + done.stderr)
+        return done.stdout + done.stderr
+
+    def test_each_alert_is_tested(self):
+        self.check("promtool", "test", "rules", HERE / "alerts_test.yaml")
+        alerts = set(re.findall(r"alert: (\w+)", (ROOT / "helm/files/alerts.yaml").read_text()))
+        self.assertEqual(set(re.findall(r"alertname: (\w+)\n +exp_alerts", (HERE / "alerts_test.yaml").read_text())), alerts)
+
+    def test_the_dashboard_type_checks(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.check("npm", "install", "--prefix", folder, "--ignore-scripts", "@grafana/schema@13.2.3", "typescript@5.9.3")
+        dashboard = (ROOT / "helm/files/dashboard.json").read_text()
+        flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "esnext", "--moduleResolution", "bundler"]
+        for text, passes in [(dashboard, True), (dashboard.replace('"gridPos"', '"gridPosition"'), False)]:
+            (folder / "dashboard.ts").write_text(TYPED_DASHBOARD % text)
+            self.check("node_modules/.bin/tsc", *flags, "dashboard.ts", passes=passes, cwd=folder)
+
+    def test_the_chart_lints_and_its_schema_refuses_mistakes(self):
+        extras = ",".join(f"metrics.{name}.enabled=true" for name in ("podMonitor", "prometheusRule", "dashboard"))
+        self.check("helm", "lint", "--strict", ROOT / "helm", "--set", extras)
+        rendered = self.check("helm", "template", "a" * 53, ROOT / "helm", "--set", extras)
+        self.assertIn("kind: PodMonitor", rendered)
+        self.assertIn("alert: MarkproofRunStalled", rendered)
+        self.assertLessEqual(len(re.search(r"name: (\S+-nightly)", rendered)[1]), 48)
+        for mistake in ("workers.count=0", "worker.count=3", "nightly.schedule=nightly", "onDemand.name=Big"):
+            self.assertIn("schema", self.check("helm", "template", ROOT / "helm", "--set", mistake, passes=False))
+
+    def test_the_compose_file_and_the_workflow_are_valid(self):
+        self.check("docker-compose", "-f", ROOT / "docker/compose.yaml", "config", env={**os.environ, "MARKPROOF_SECRET": "x"})
+        self.check("promtool", "check", "config", "--syntax-only", ROOT / "docker/prometheus.yml")
+        self.check("actionlint", ROOT / "packaging/github-workflow.yml")
+
+
+if __name__ == "__main__":
+    unittest.main(verbosity=2)
