@@ -10,6 +10,8 @@ constexpr double kMaxGrowth = 8;
 constexpr double kMaxShardSize = 1 << 20;
 // Near the end shards shrink, so that all workers finish together, but not below this share of the usual time.
 constexpr double kSmallestShare = 0.04;
+// Nor so far that all workers together ask more often than this.
+constexpr double kMaxRequestsPerSecond = 4000;
 constexpr std::uint64_t kLostFanOut = 4;
 
 }  // namespace
@@ -49,7 +51,8 @@ std::optional<Shard> Backlog::take(const Pace& pace, std::size_t workers) {
 std::uint64_t Backlog::size_for(const Pace& pace, std::size_t workers) const {
   const double usual = pace.per_second * shard_seconds_;
   const double fair_share = static_cast<double>(sections_.back().end - done_.size()) / (3.0 * workers);
-  const double wanted = std::min({usual, std::max(fair_share, usual * kSmallestShare), pace.size * kMaxGrowth});
+  const double least = std::max(usual * kSmallestShare, pace.per_second * workers / kMaxRequestsPerSecond);
+  const double wanted = std::min({usual, std::max(fair_share, least), pace.size * kMaxGrowth});
   return static_cast<std::uint64_t>(std::clamp(wanted, 1.0, kMaxShardSize));
 }
 

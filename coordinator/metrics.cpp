@@ -143,7 +143,8 @@ void add_progress(Sheet& sheet, const RunState& state) {
   }
   sheet.gauge("start_timestamp_seconds", "When the run first started.", state.store.header().started_at);
   if (state.store.facts().complete && !state.store.facts().selection) {
-    sheet.gauge("last_complete_timestamp_seconds", "When the last run that covered its whole space ended.", totals.ended_at);
+    sheet.gauge("last_complete_timestamp_seconds", "When the last run that covered its whole space ended.",
+                totals.ended_at);
   }
   sheet.gauge("duration_seconds", "Time for which a coordinator has run.", totals.wall_seconds);
   sheet.counter("cpu_seconds_total", "Processor time of the coordinator, workers and codecs.", totals.cpu_seconds);

@@ -13,6 +13,9 @@ namespace {
 constexpr double kTickSeconds = 0.1;
 // What a kill -9 can cost.
 constexpr double kCommitSeconds = 0.5;
+// Workers wait while the disk syncs, so a slow disk gets fewer commits: at most this share of the time.
+constexpr double kCommitShare = 0.05;
+constexpr double kLongestUncommitted = 10;
 constexpr double kWarningSeconds = 30;
 
 double own_cpu_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
@@ -78,7 +81,8 @@ class Server {
     listener_.forget_workers_unless([&](std::uint64_t worker) { return logic_.knows(worker); });
     if (shards_done() != committed_) TRY(commit());
     publish(true);
-    next_commit_ = wire::monotonic_seconds() + kCommitSeconds;
+    const double took = wire::monotonic_seconds() - now_;
+    next_commit_ = now_ + took + std::clamp(took / kCommitShare, kCommitSeconds, kLongestUncommitted);
     return {};
   }
 

@@ -67,7 +67,8 @@ class Swarm {
     for (const wire::Message& message : outbox) wire::send_frame(drone.socket, wire::encode(message));
     // A busy drone reads only when it speaks, which keeps this process out of the coordinator's way.
     if (drone.session.lease() && outbox.empty()) return;
-    for (auto frames = wire::receive_frames(drone.socket); !frames.empty(); frames = wire::receive_frames(drone.socket)) {
+    for (auto frames = wire::receive_frames(drone.socket); !frames.empty();
+         frames = wire::receive_frames(drone.socket)) {
       drone.session.receive(wire::decode(frames[0].to_string_view()).value(), now);
     }
     if (!drone.session.lease() || drone.working_on == drone.session.sequence()) return;
@@ -78,7 +79,8 @@ class Swarm {
 
   [[nodiscard]] wire::Work pretend(Range range) const {
     if (range.begin < failing_) range.end = std::min(range.end, range.begin + kMostFindings);
-    wire::Work work{range, {.tally = {{"cases", range.size()}, {"round_trips", range.size()}}}, range.size() / per_second_};
+    wire::Work work{
+        range, {.tally = {{"cases", range.size()}, {"round_trips", range.size()}}}, range.size() / per_second_};
     for (std::uint64_t index = range.begin; index < std::min(range.end, failing_); ++index) {
       const std::string source = fmt::format("case {}", index);
       work.result.findings.push_back({index, "markdown-round-trip", '"' + source + '"', source, "text changed",
