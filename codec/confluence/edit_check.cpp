@@ -93,16 +93,18 @@ class Judge {
     return {};
   }
 
-  static std::string misplaced_id(const Node& expected, const Node& actual) {
+  // A paragraph that has become the image of a figure can have no tags.
+static std::string misplaced_id(const Node& expected, const Node& actual, bool tagless = false) {
     if (spelling_of(expected) != nullptr) {
-      const std::string before = own_xml(*expected.origin);
+      const std::string before = tagless ? std::string(expected.origin->extra.get(kInner)) : own_xml(*expected.origin);
       const std::string after = spelling_of(actual) != nullptr ? own_xml(*actual.origin) : "";
       if (before != after && id_names(before, true) != id_names(after, true)) {
         return fmt::format("a block has other ids than it had: {} became {}", json_quote(before), json_quote(after));
       }
     }
     for (std::size_t at = 0; is_branch(expected) && at < expected.children.size(); ++at) {
-      if (std::string found = misplaced_id(expected.children[at], actual.children[at]); !found.empty()) return found;
+      const bool is_image = at == 0 && is_container(expected, kFigure);
+if (std::string found = misplaced_id(expected.children[at], actual.children[at], is_image); !found.empty()) return found;
     }
     return {};
   }

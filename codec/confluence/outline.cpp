@@ -28,9 +28,7 @@ std::uint64_t add_to_outline(Node& node, Outline& outline) {
   if (info(node.kind).content == Content::Inlines) {
     digest = value_digest(node);
   } else {
-    digest = is_cell_element(node)
-                 ? hash_text(node.attributes.get("colspan"), hash_text(node.attributes.get("rowspan")))
-                 : shallow_value_digest(node);
+    digest = shallow_value_digest(node);
     for (Node& child : node.children) digest = mix(digest, add_to_outline(child, outline));
   }
   outline[index].digest = digest;

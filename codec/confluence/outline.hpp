@@ -12,7 +12,7 @@ namespace markproof::confluence {
 
 struct Block {
   Node* node = nullptr;
-  std::uint64_t digest = 0;         // of its whole value, but blind to whether a cell is a header or how it is aligned
+  std::uint64_t digest = 0;         // of its whole value
   std::size_t end = 0;              // the index after its last descendant
   std::size_t partner = kUnpaired;  // in the other outline
 };

@@ -51,7 +51,8 @@ class BlockReader {
 
   // Fills `block` with the blocks in `slot`, a part of `element`, and gives it the element's other bytes.
   Node with_blocks(Node block, const XmlNode& element, const XmlNode& slot) {
-    Siblings siblings(block, slot.inner.data());
+    if (slot.is_self_closed()) return without_content(std::move(block), element);
+Siblings siblings(block, slot.inner.data());
     read_blocks(slot.children(), siblings);
     set_spelling(block, element.before(slot), siblings.rest_of(element));
     return block;
@@ -218,7 +219,8 @@ class BlockReader {
     std::optional<std::string> text = read_code_text(body);
     if (!text) return std::nullopt;
     block.text = *std::move(text);
-    set_inner(set_spelling(block, element.before(body), element.after(body)), block, body.inner);
+    const std::string_view head = body.is_self_closed() ? element.source : element.before(body);
+set_inner(set_spelling(block, head, element.source.substr(head.size() + body.inner.size())), block, body.inner);
     return block;
   }
 

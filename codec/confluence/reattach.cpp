@@ -4,9 +4,9 @@
 // alike; and those that stand in each other's place. What is left is paired across the whole page, if equal or alike.
 #include <unordered_map>
 
+#include "codec/confluence/carry.hpp"
 #include "codec/confluence/confluence.hpp"
 #include "codec/confluence/outline.hpp"
-#include "codec/confluence/shell.hpp"
 #include "codec/confluence/spelling.hpp"
 #include "codec/confluence/tables.hpp"
 #include "codec/confluence/vocabulary.hpp"
@@ -23,6 +23,27 @@ std::vector<std::uint64_t> digests_of(const Outline& outline, const Indexes& blo
   digests.reserve(blocks.size());
   for (const std::size_t block : blocks) digests.push_back(outline[block].digest);
   return digests;
+}
+
+std::uint64_t digest_of(const Outline& outline, std::size_t block) { return outline[block].digest; }
+
+// What a block holds. That stays the same when an irregular list, which is HTML, becomes a Markdown one.
+std::uint64_t digest_of_content(const Outline& outline, std::size_t parent) {
+  const Indexes children = children_of(outline, parent);
+  const std::uint64_t role = role_of(*outline[parent].node);
+  if (children.empty() && role != static_cast<std::uint64_t>(Kind::Item)) return outline[parent].digest;
+  std::uint64_t digest = role;
+  for (const std::size_t child : children) digest = mix(digest, outline[child].digest);
+  return digest;
+}
+
+// What a row's cells hold. That stays the same when it becomes the header of a pipe table, or its columns are aligned.
+std::uint64_t digest_of_cells(const Outline& outline, std::size_t row) {
+  std::uint64_t digest = role_of(*outline[row].node);
+  for (const std::size_t cell : children_of(outline, row)) {
+    for (const std::size_t block : children_of(outline, cell)) digest = mix(digest + cell - row, outline[block].digest);
+  }
+  return digest;
 }
 
 class Pairing {
@@ -60,7 +81,9 @@ class Pairing {
       if (partners[at] != kUnpaired) pair(fresh[at], former[partners[at]]);
     }
     pair_equal(fresh, former);
-    pair_alike_siblings(fresh, former, hunks_of(partners, former.size()));
+    if (is_element(*edited_[fresh_parent].node, "table")) pair_equal(fresh, former, digest_of_cells);
+    if (edited_[fresh_parent].node->kind != base_[former_parent].node->kind) pair_equal(fresh, former, digest_of_content);
+pair_alike_siblings(fresh, former, hunks_of(partners, former.size()));
     pair_by_place(fresh, former);
   }
 
@@ -83,13 +106,13 @@ class Pairing {
                        [](const Block& within) { return within.partner == kUnpaired; });
   }
 
-  void pair_equal(const Indexes& fresh, const Indexes& former) {
+  void pair_equal(const Indexes& fresh, const Indexes& former, decltype(&digest_of) key = digest_of) {
     Twins twins;
     for (auto block = former.rbegin(); block != former.rend(); ++block) {
-      if (base_[*block].partner == kUnpaired) twins[base_[*block].digest].push_back(*block);
+      if (base_[*block].partner == kUnpaired) twins[key(base_, *block)].push_back(*block);
     }
     for (const std::size_t block : fresh) {
-      const auto found = edited_[block].partner == kUnpaired ? twins.find(edited_[block].digest) : twins.end();
+      const auto found = edited_[block].partner == kUnpaired ? twins.find(key(edited_, block)) : twins.end();
       if (found == twins.end()) continue;
       Indexes& same = found->second;
       while (!same.empty() && !is_free(base_, same.back())) same.pop_back();
@@ -166,7 +189,7 @@ class Pairing {
     if (fresh.size() == 1 && former.size() == 1 && has_shrunk_to(former.front(), fresh.front()))
       return pair(fresh.front(), former.front());
     std::unordered_map<std::uint64_t, std::pair<Indexes, Indexes>> by_kind;
-    const auto kind_of = [](const Node& block) { return mix(role_of(block), static_cast<std::uint64_t>(block.kind)); };
+    const auto kind_of = [](const Node& block) { return role_of(block) + (block.kind == Kind::Heading ? 1 : 0); };
     for (const std::size_t block : fresh) {
       if (is_new(block)) by_kind[kind_of(*edited_[block].node)].first.push_back(block);
     }
@@ -203,70 +226,6 @@ class Pairing {
   std::vector<std::pair<std::uint64_t, int>> gains_;
 };
 
-// Attributes that were typed as HTML, such as a cell's colour, win over those that the base hid.
-std::shared_ptr<const Origin> with_typed_attributes(const Origin& typed, const std::shared_ptr<const Origin>& base) {
-  const std::string typed_source = own_xml(typed);
-  const std::string base_source = own_xml(*base);
-  const auto typed_xml = Xml::parse(typed_source);
-  const auto base_xml = Xml::parse(base_source);
-  const XmlNode* element = typed_xml && !typed.head.empty() ? typed_xml->only_element() : nullptr;
-  const XmlNode* former = base_xml && !base->head.empty() ? base_xml->only_element() : nullptr;
-  if (element == nullptr || element->name.starts_with("ac:")) return base;
-  std::string added;
-  auto merged = std::make_shared<Origin>(*base);
-  for (auto attribute = element->attributes.rbegin(); attribute != element->attributes.rend(); ++attribute) {
-    const XmlAttribute* old = former != nullptr ? former->find(attribute->name) : nullptr;
-    const bool shown = shows_attribute(element->name, attribute->name) || is_id_attribute(attribute->name);
-    if (shown || (old != nullptr && old->value() == attribute->value())) continue;
-    if (old != nullptr) merged->head.erase(merged->head.find(old->source), old->source.size());
-    added.insert(0, attribute->source);
-  }
-  if (added.empty()) return base;
-  if (former != nullptr) {
-    merged->head.insert(1 + former->name.size(), added);
-  } else {
-    merged->head = typed.head;
-    merged->tail = typed.tail;
-    merged->digest = typed.digest;
-  }
-  return merged;
-}
-
-// When a table gains or loses columns, the widths of the others go with their cells.
-void move_column_widths(const Outline& edited, const Outline& base, std::size_t table) {
-  Node& node = *edited[table].node;
-  const Indexes rows = children_of(edited, table);
-  const std::vector<Gap> gaps = gaps_of(*node.origin);
-  if (gaps.empty() || rows.empty() || edited[rows.front()].partner == kUnpaired) return;
-  const Indexes cells = children_of(edited, rows.front());
-  const Indexes former = children_of(base, edited[rows.front()].partner);
-  const auto as_wide = [&](const Node& row) { return row.children.size() == cells.size(); };
-  const std::string_view gap = gaps.front().bytes;
-  const std::size_t begin = gap.find("<colgroup");
-  const std::size_t end = gap.find("</colgroup>");
-  if (cells.size() == former.size() || begin >= end || end == std::string_view::npos ||
-      !std::ranges::all_of(node.children, as_wide))
-    return;
-  const std::size_t inner = gap.find('>', begin) + 1;
-  const auto group = Xml::parse(gap.substr(inner, end - inner));
-  std::vector<std::string_view> columns;
-  for (const XmlNode& column : group ? group->root().children() : XmlNodes()) {
-    if (column.is_element()) columns.push_back(column.source);
-  }
-  if (columns.size() != former.size()) return;
-  std::string renewed(gap.substr(0, inner));
-  for (const std::size_t cell : cells) {
-    const auto found = std::ranges::lower_bound(former, edited[cell].partner);
-    renewed += found != former.end() && *found == edited[cell].partner ? columns[found - former.begin()] : "<col />";
-  }
-  renewed += gap.substr(end);
-  std::string all;
-  for (const Gap& each : gaps) append_gap(all, {each.rows_before, &each == &gaps.front() ? renewed : each.bytes});
-  auto origin = std::make_shared<Origin>(*node.origin);
-  origin->extra.set(kGaps, all);
-  node.origin = std::move(origin);
-}
-
 }  // namespace
 
 Node reattach(Node edited, Node base) {
@@ -278,9 +237,13 @@ Node reattach(Node edited, Node base) {
   for (std::size_t at = 0; at < fresh.size(); ++at) {
     if (fresh[at].partner == kUnpaired || spelling_of(*former[fresh[at].partner].node) == nullptr) continue;
     Node& block = *fresh[at].node;
-    std::shared_ptr<const Origin>& origin = former[fresh[at].partner].node->origin;
-    block.origin = spelling_of(block) != nullptr ? with_typed_attributes(*block.origin, origin) : std::move(origin);
-    if (is_element(block, "table")) move_column_widths(fresh, former, at);
+    const std::shared_ptr<const Origin>& origin = former[fresh[at].partner].node->origin;
+    block.origin = spelling_of(block) != nullptr ? with_typed_attributes(*block.origin, origin) : origin;
+  }
+  for (std::size_t at = 0; at < fresh.size(); ++at) {
+    if (fresh[at].partner == kUnpaired || fresh[at].digest == former[fresh[at].partner].digest) continue;
+    if (is_element(*fresh[at].node, "table") && spelling_of(*fresh[at].node) != nullptr) move_column_widths(fresh, former, at);
+    follow_splits_and_joins(fresh, former, at);
   }
   fold_tables(edited);
   return edited;

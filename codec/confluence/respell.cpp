@@ -56,15 +56,15 @@ class Nesting {
 
 class Respeller {
  public:
-  Respeller(const Tokens& before, const Tokens& after, const Trace& trace, const char* start, bool exact)
-      : before_(before), after_(after), exact_(exact), at_(start) {
+  Respeller(const Tokens& before, Tokens after, const Trace& trace, const char* start, bool exact)
+      : before_(before), after_(std::move(after)), exact_(exact), at_(start) {
     std::vector<const char*> anchors;
     for (const Mark& mark : trace) {
       if (mark.type < Mark::Type::HiddenOpen) continue;
       hidden_.push_back(mark);
       if (mark.element->name == kCommentMarker) anchors.push_back(mark.source.data());
     }
-    pairs_ = pair_tokens(before, after, anchors);
+    pairs_ = pair_tokens(before, after_, anchors);
   }
 
   std::string run() && {
@@ -74,7 +74,7 @@ class Respeller {
       if (kept[at]) {
         copy_to(before_[place].source.data());
       } else if (place != kUnpaired) {
-        renew_gap(after_[at].gap, before_[place].source.data(), follows(at));
+        renew_gap(after_[at].gap, before_[place].source.data(), place == next_);
       } else {
         // What is inserted after an anchor's last word is no part of the anchor.
         if (next_ < before_.size()) close_hidden_before(before_[next_].source.data());
@@ -218,7 +218,7 @@ class Respeller {
   }
 
   const Tokens& before_;
-  const Tokens& after_;
+  Tokens after_;
   bool exact_;
   std::vector<Mark> hidden_;
   TokenPairs pairs_;
@@ -259,10 +259,10 @@ std::optional<std::string> respell_over(const std::vector<Node>& inlines, std::s
     return respell_over(inlines, plain, whole_line, exact);
   Tokens before = tokens_of(former);
   if (!locate_tokens(before, trace, source)) return std::nullopt;
-  const Tokens after = tokens_of(inlines);
+  
   // The edit wins over the spelling: a result that does not read as the edit is not used.
   for (bool keep = exact;; keep = false) {
-    std::string written = Respeller(before, after, trace, xml->root().inner.data(), keep).run();
+    std::string written = Respeller(before, tokens_of(inlines), trace, xml->root().inner.data(), keep).run();
     if (reads_as(written, inlines, whole_line)) return written;
     if (!keep) return std::nullopt;
   }

@@ -34,7 +34,7 @@ struct TokenPairs {
   std::vector<std::size_t> place;     // for each new token, the old one whose place it has; these rise
   std::vector<std::size_t> identity;  // and the old one that it is, which differs if it has moved
 };
-// `anchors` are the starts of the source's hidden tags, in order.
-TokenPairs pair_tokens(const Tokens& before, const Tokens& after, const std::vector<const char*>& anchors);
+// `anchors` are the starts of the source's tags that anchor comments, in order. It may split words of `after` there.
+TokenPairs pair_tokens(const Tokens& before, Tokens& after, const std::vector<const char*>& anchors);
 
 }  // namespace markproof::confluence

@@ -326,11 +326,14 @@ class BlockWriter {
     out_.resize(begin);
     const auto xml = Xml::parse(image);
     const XmlNode* element = xml ? xml->only_element() : nullptr;
-    std::size_t end_length = element != nullptr && element->name == "ac:image" ? element->after(*element).size() : 0;
-    if (end_length == 0) {
+    const bool is_image = element != nullptr && element->name == "ac:image";
+    std::size_t end_length = is_image ? element->after(*element).size() : 0;
+    if (!is_image) {
       image.clear();
       write_inlines(image, figure.children.front().children);
-      if (!image.ends_with(kEnd)) image.replace(image.size() - 3, 3, ">").append(kEnd);
+    }
+    if (end_length == 0) {
+      if (image.ends_with("/>")) image.replace(image.size() - 2, 2, ">").append(kEnd);
       end_length = kEnd.size();
     } else if (const Origin* origin = exact_ ? origin_of(figure) : nullptr) {
       const std::string_view after = origin->extra.get(kAfterCaption);

@@ -42,7 +42,8 @@ struct XmlNode {
   [[nodiscard]] XmlNodes children() const { return {first_child, child_count}; }
   [[nodiscard]] bool is_element() const { return type == XmlType::Element; }
   [[nodiscard]] bool is_text() const { return type == XmlType::Text || type == XmlType::CData; }
-  // Whether it is literal whitespace.
+  [[nodiscard]] bool is_self_closed() const { return !name.empty() && inner.data() == source.end(); }
+// Whether it is literal whitespace.
   [[nodiscard]] bool is_blank() const;
   // Whether it has a child that is not blank.
   [[nodiscard]] bool has_content() const;
