@@ -20,7 +20,8 @@ bool hides_something(const Node& block) {
 }
 
 // The run of siblings around `middle` that are unpaired and whose text is part of `whole`.
-std::span<const std::size_t> pieces_of(const Node& whole, const Outline& outline, const Indexes& siblings, std::size_t middle) {
+std::span<const std::size_t> pieces_of(const Node& whole, const Outline& outline, const Indexes& siblings,
+                                       std::size_t middle) {
   std::optional<std::string> text;
   const auto is_piece = [&](std::size_t at) {
     const Block& block = outline[siblings[at]];
@@ -39,7 +40,8 @@ std::span<const std::size_t> pieces_of(const Node& whole, const Outline& outline
 // The writer will spell the block's text over this source.
 void set_source(Node& block, std::string_view source) {
   const Origin* former = spelling_of(block);
-  auto origin = std::make_shared<Origin>(former != nullptr ? *former : Origin{.format = Format::Storage, .head = "<p>", .tail = "</p>"});
+  auto origin = std::make_shared<Origin>(
+      former != nullptr ? *former : Origin{.format = Format::Storage, .head = "<p>", .tail = "</p>"});
   origin->extra.erase(kInnerKey);
   origin->extra.set(kInner, source);
   block.origin = std::move(origin);
@@ -55,11 +57,13 @@ void share_source(const std::string& source, const Outline& edited, std::span<co
   }
   const std::string spelled = respell(whole, source, true, true);
   std::vector<std::string_view> sources;
-  for (std::size_t begin = 0, end = 0; (end = spelled.find(mark.text, begin)) != std::string::npos; begin = end + mark.text.size()) {
+  for (std::size_t begin = 0, end = 0; (end = spelled.find(mark.text, begin)) != std::string::npos;
+       begin = end + mark.text.size()) {
     sources.push_back(std::string_view(spelled).substr(begin, end - begin));
     if (!Xml::parse(sources.back())) return;
   }
-  for (std::size_t at = 0; at < pieces.size() && sources.size() == pieces.size(); ++at) set_source(*edited[pieces[at]].node, sources[at]);
+  for (std::size_t at = 0; at < pieces.size() && sources.size() == pieces.size(); ++at)
+    set_source(*edited[pieces[at]].node, sources[at]);
 }
 
 }  // namespace
@@ -133,13 +137,17 @@ void follow_splits_and_joins(const Outline& edited, const Outline& base, std::si
   for (std::size_t at = 0; at < fresh.size(); ++at) {
     const Block& block = edited[fresh[at]];
     const auto partner = std::ranges::lower_bound(former, block.partner);
-    if (partner == former.end() || *partner != block.partner || !is_text_block(*block.node) || block.digest == base[*partner].digest) continue;
+    if (partner == former.end() || *partner != block.partner || !is_text_block(*block.node) ||
+        block.digest == base[*partner].digest)
+      continue;
     const Node& was = *base[*partner].node;
     const auto joined = pieces_of(*block.node, base, former, partner - former.begin());
-    if (joined.size() > 1 && joined.front() >= joined_up_to && std::ranges::any_of(joined, [&](std::size_t piece) { return hides_something(*base[piece].node); })) {
+    if (joined.size() > 1 && joined.front() >= joined_up_to &&
+        std::ranges::any_of(joined, [&](std::size_t piece) { return hides_something(*base[piece].node); })) {
       std::string source;
       for (const std::size_t piece : joined) {
-        if (const Origin* origin = spelling_of(*base[piece].node)) source.append(source.empty() ? "" : " ").append(origin->extra.get(kInner));
+        if (const Origin* origin = spelling_of(*base[piece].node))
+          source.append(source.empty() ? "" : " ").append(origin->extra.get(kInner));
       }
       set_source(*block.node, source);
       joined_up_to = joined.back() + 1;

@@ -94,7 +94,7 @@ class Judge {
   }
 
   // A paragraph that has become the image of a figure can have no tags.
-static std::string misplaced_id(const Node& expected, const Node& actual, bool tagless = false) {
+  static std::string misplaced_id(const Node& expected, const Node& actual, bool tagless = false) {
     if (spelling_of(expected) != nullptr) {
       const std::string before = tagless ? std::string(expected.origin->extra.get(kInner)) : own_xml(*expected.origin);
       const std::string after = spelling_of(actual) != nullptr ? own_xml(*actual.origin) : "";
@@ -104,7 +104,8 @@ static std::string misplaced_id(const Node& expected, const Node& actual, bool t
     }
     for (std::size_t at = 0; is_branch(expected) && at < expected.children.size(); ++at) {
       const bool is_image = at == 0 && is_container(expected, kFigure);
-if (std::string found = misplaced_id(expected.children[at], actual.children[at], is_image); !found.empty()) return found;
+      if (std::string found = misplaced_id(expected.children[at], actual.children[at], is_image); !found.empty())
+        return found;
     }
     return {};
   }

@@ -21,15 +21,15 @@ constexpr std::size_t kAllPairs = 1024;
 constexpr std::size_t kNeighbours = 2;
 constexpr std::size_t kSharers = 8;
 
-std::uint64_t add_to_outline(Node& node, Outline& outline) {
+std::uint64_t add_to_outline(Node& node, std::size_t depth, Outline& outline) {
   const std::size_t index = outline.size();
-  outline.push_back({&node});
+  outline.push_back({.node = &node, .depth = depth});
   std::uint64_t digest = 0;
   if (info(node.kind).content == Content::Inlines) {
     digest = value_digest(node);
   } else {
     digest = shallow_value_digest(node);
-    for (Node& child : node.children) digest = mix(digest, add_to_outline(child, outline));
+    for (Node& child : node.children) digest = mix(digest, add_to_outline(child, depth + 1, outline));
   }
   outline[index].digest = digest;
   outline[index].end = outline.size();
@@ -119,7 +119,7 @@ class Shortlist {
 
 Outline outline_of(Node& document) {
   Outline outline;
-  add_to_outline(document, outline);
+  add_to_outline(document, 0, outline);
   return outline;
 }
 

@@ -12,7 +12,8 @@ namespace markproof::confluence {
 
 struct Block {
   Node* node = nullptr;
-  std::uint64_t digest = 0;         // of its whole value
+  std::uint64_t digest = 0;  // of its whole value
+  std::size_t depth = 0;
   std::size_t end = 0;              // the index after its last descendant
   std::size_t partner = kUnpaired;  // in the other outline
 };

@@ -52,7 +52,7 @@ class BlockReader {
   // Fills `block` with the blocks in `slot`, a part of `element`, and gives it the element's other bytes.
   Node with_blocks(Node block, const XmlNode& element, const XmlNode& slot) {
     if (slot.is_self_closed()) return without_content(std::move(block), element);
-Siblings siblings(block, slot.inner.data());
+    Siblings siblings(block, slot.inner.data());
     read_blocks(slot.children(), siblings);
     set_spelling(block, element.before(slot), siblings.rest_of(element));
     return block;
@@ -219,8 +219,10 @@ Siblings siblings(block, slot.inner.data());
     std::optional<std::string> text = read_code_text(body);
     if (!text) return std::nullopt;
     block.text = *std::move(text);
+    // The newline that ends the last line of a <pre> starts no other.
+    if (element.name == "pre" && block.text.ends_with('\n')) block.text.pop_back();
     const std::string_view head = body.is_self_closed() ? element.source : element.before(body);
-set_inner(set_spelling(block, head, element.source.substr(head.size() + body.inner.size())), block, body.inner);
+    set_inner(set_spelling(block, head, element.source.substr(head.size() + body.inner.size())), block, body.inner);
     return block;
   }
 

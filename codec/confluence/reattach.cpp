@@ -82,8 +82,9 @@ class Pairing {
     }
     pair_equal(fresh, former);
     if (is_element(*edited_[fresh_parent].node, "table")) pair_equal(fresh, former, digest_of_cells);
-    if (edited_[fresh_parent].node->kind != base_[former_parent].node->kind) pair_equal(fresh, former, digest_of_content);
-pair_alike_siblings(fresh, former, hunks_of(partners, former.size()));
+    if (edited_[fresh_parent].node->kind != base_[former_parent].node->kind)
+      pair_equal(fresh, former, digest_of_content);
+    pair_alike_siblings(fresh, former, hunks_of(partners, former.size()));
     pair_by_place(fresh, former);
   }
 
@@ -217,7 +218,10 @@ pair_alike_siblings(fresh, former, hunks_of(partners, former.size()));
       }
       return blocks;
     };
-    pair_equal(unpaired(edited_), unpaired(base_));
+    // Of equal blocks, the one that had less around it to be deleted is likelier to have stayed.
+    Indexes gone = unpaired(base_);
+    std::ranges::stable_sort(gone, {}, [&](std::size_t block) { return base_[block].depth; });
+    pair_equal(unpaired(edited_), gone);
     pair_alike(leaves(edited_), leaves(base_));
   }
 
@@ -242,7 +246,8 @@ Node reattach(Node edited, Node base) {
   }
   for (std::size_t at = 0; at < fresh.size(); ++at) {
     if (fresh[at].partner == kUnpaired || fresh[at].digest == former[fresh[at].partner].digest) continue;
-    if (is_element(*fresh[at].node, "table") && spelling_of(*fresh[at].node) != nullptr) move_column_widths(fresh, former, at);
+    if (is_element(*fresh[at].node, "table") && spelling_of(*fresh[at].node) != nullptr)
+      move_column_widths(fresh, former, at);
     follow_splits_and_joins(fresh, former, at);
   }
   fold_tables(edited);

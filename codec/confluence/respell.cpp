@@ -74,7 +74,7 @@ class Respeller {
       if (kept[at]) {
         copy_to(before_[place].source.data());
       } else if (place != kUnpaired) {
-        renew_gap(after_[at].gap, before_[place].source.data(), place == next_);
+        renew_gap(after_[at].gap, before_[place].source.data());
       } else {
         // What is inserted after an anchor's last word is no part of the anchor.
         if (next_ < before_.size()) close_hidden_before(before_[next_].source.data());
@@ -157,15 +157,21 @@ class Respeller {
     pass(marks, end);
   }
 
+  [[nodiscard]] bool holds_token(const XmlNode& element) const {
+    const auto token =
+        std::ranges::upper_bound(before_, element.source.data(), {}, [](const Token& old) { return old.source.end(); });
+    return token != before_.end() && token->source.data() < element.source.end();
+  }
+
   // Skips the source up to `end`. A wrapper that lies wholly in there goes, unless it never held a token.
-  void renew_gap(std::string_view gap, const char* end, bool nothing_deleted) {
+  void renew_gap(std::string_view gap, const char* end) {
     close_hidden_before(end);
     out_ += gap;
     const std::span<const Mark> marks = hidden_before(end);
     for (const Mark& mark : marks) {
       if (mark.type != Mark::Type::HiddenOpen) continue;
       const bool within = mark.element->source.end() <= end;
-      if (!within || (nothing_deleted && mark.element->name == kCommentMarker)) open_hidden(*mark.element);
+      if (!within || (mark.element->name == kCommentMarker && !holds_token(*mark.element))) open_hidden(*mark.element);
       if (within) nesting_.close_hidden(mark.element);
     }
     pass(marks, end);
@@ -259,7 +265,7 @@ std::optional<std::string> respell_over(const std::vector<Node>& inlines, std::s
     return respell_over(inlines, plain, whole_line, exact);
   Tokens before = tokens_of(former);
   if (!locate_tokens(before, trace, source)) return std::nullopt;
-  
+
   // The edit wins over the spelling: a result that does not read as the edit is not used.
   for (bool keep = exact;; keep = false) {
     std::string written = Respeller(before, tokens_of(inlines), trace, xml->root().inner.data(), keep).run();

@@ -148,26 +148,35 @@ std::uint64_t sort_of(const Token& token) {
 
 bool is_word(const Token& token) { return token.type == Token::Type::Word; }
 
-// Whether a comment's anchor starts or ends between two words of the hunk.
-bool is_straddled(const Tokens& before, const Hunk& hunk, const std::vector<const char*>& anchors) {
-  const std::span tokens(before.data() + hunk.before_begin, before.data() + hunk.before_end);
-  const auto first = std::ranges::find_if(tokens, is_word);
-  const auto last = std::find_if(tokens.rbegin(), tokens.rend(), is_word);
-  const auto anchor = first != tokens.end() ? std::ranges::lower_bound(anchors, first->source.end()) : anchors.end();
-  return anchor != anchors.end() && *anchor < last->source.data();
+// The old tokens of the hunk from its first word to its last.
+std::span<const Token> words_of(const Tokens& before, const Hunk& hunk) {
+  std::span tokens(before.data() + hunk.before_begin, before.data() + hunk.before_end);
+  while (!tokens.empty() && !is_word(tokens.front())) tokens = tokens.subspan(1);
+  while (!tokens.empty() && !is_word(tokens.back())) tokens = tokens.first(tokens.size() - 1);
+  return tokens;
+}
+
+// Whether a comment's anchor starts or ends among several words.
+bool is_straddled(std::span<const Token> words, const std::vector<const char*>& anchors) {
+  const auto anchor = words.size() > 1 ? std::ranges::lower_bound(anchors, words.front().source.data()) : anchors.end();
+  return anchor != anchors.end() && *anchor < words.back().source.end();
 }
 
 // Appends the word in pieces: the old words that it starts with, the rest, and those that it ends with.
 void append_pieces(Token word, std::span<const Token> old_words, Tokens& out) {
   Tokens last;
-  const auto piece = [](std::string_view text) { return Token{.type = Token::Type::Word, .key = hash_text(text), .word = text}; };
+  const auto piece = [](std::string_view text) {
+    return Token{.type = Token::Type::Word, .key = hash_text(text), .word = text};
+  };
   const auto fits = [&](const Token& old) { return is_word(old) && old.word.size() < word.word.size(); };
   const std::size_t first = out.size();
-  for (; !old_words.empty() && fits(old_words.front()) && word.word.starts_with(old_words.front().word); old_words = old_words.subspan(1)) {
+  for (; !old_words.empty() && fits(old_words.front()) && word.word.starts_with(old_words.front().word);
+       old_words = old_words.subspan(1)) {
     out.push_back(piece(old_words.front().word));
     word.word.remove_prefix(out.back().word.size());
   }
-  for (; !old_words.empty() && fits(old_words.back()) && word.word.ends_with(old_words.back().word); old_words = old_words.first(old_words.size() - 1)) {
+  for (; !old_words.empty() && fits(old_words.back()) && word.word.ends_with(old_words.back().word);
+       old_words = old_words.first(old_words.size() - 1)) {
     last.push_back(piece(old_words.back().word));
     word.word.remove_suffix(last.back().word.size());
   }
@@ -181,11 +190,11 @@ void split_joined_words(const Tokens& before, Tokens& after, const std::vector<c
   Tokens split;
   auto done = after.begin();
   for (const Hunk& hunk : hunks_of(align(keys_of(before), keys_of(after)), before.size())) {
-    if (!is_straddled(before, hunk, anchors)) continue;
+    const std::span<const Token> old_words = words_of(before, hunk);
+    if (!is_straddled(old_words, anchors)) continue;
     split.insert(split.end(), done, after.begin() + std::ptrdiff_t(hunk.after_begin));
     done = after.begin() + std::ptrdiff_t(hunk.after_end);
     for (std::size_t at = hunk.after_begin; at < hunk.after_end; ++at) {
-      const std::span old_words(before.data() + hunk.before_begin, before.data() + hunk.before_end);
       is_word(after[at]) ? append_pieces(after[at], old_words, split) : split.push_back(after[at]);
     }
   }
@@ -199,7 +208,7 @@ void pair_changed(const Tokens& before, const Tokens& after, const Hunk& hunk, c
                   TokenPairs& pairs, const std::vector<bool>& taken) {
   if (hunk.before_begin == hunk.before_end || hunk.after_begin == hunk.after_end) return;
   const std::span old_tokens(before.data() + hunk.before_begin, before.data() + hunk.before_end);
-  const bool straddled = is_straddled(before, hunk, anchors);
+  const bool straddled = is_straddled(words_of(before, hunk), anchors);
   std::vector<std::uint64_t> old_sorts;
   std::vector<std::uint64_t> new_sorts;
   for (const Token& token : old_tokens) old_sorts.push_back(straddled && is_word(token) ? kUnpaired : sort_of(token));
@@ -227,7 +236,7 @@ bool locate_tokens(Tokens& tokens, const Trace& trace, std::string_view source) 
 }
 
 TokenPairs pair_tokens(const Tokens& before, Tokens& after, const std::vector<const char*>& anchors) {
-if (!anchors.empty()) split_joined_words(before, after, anchors);
+  if (!anchors.empty()) split_joined_words(before, after, anchors);
   TokenPairs pairs{.place = align(keys_of(before), keys_of(after))};
   pairs.identity = pairs.place;
   const std::vector<Hunk> hunks = hunks_of(pairs.place, before.size());

@@ -222,9 +222,11 @@ class BlockWriter {
     write_in_shell(block, !(unchanged && former.empty()), [&](std::string_view tail) {
       if (unchanged && takes_cdata(tail) == takes_cdata(origin->tail)) {
         out_ += former;
-      } else if (std::string anchored = with_anchors(former, block.text);
-                 anchored.contains('<') || !takes_cdata(tail)) {
-        out_ += anchored;
+      } else if (!takes_cdata(tail)) {
+        const bool ends_line = block.text.ends_with('\n') || (exact_ && former.ends_with('\n'));
+        out_ += with_anchors(former, ends_line ? block.text + '\n' : block.text);
+      } else if (former.contains(kCommentMarker) && !former.contains("<![CDATA[")) {
+        out_ += with_anchors(former, block.text);
       } else {
         out_ += xml_cdata(block.text);
       }

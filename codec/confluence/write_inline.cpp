@@ -30,14 +30,16 @@ void write_inline(std::string& out, const Node& node, Prior prior) {
     out += is_plain_comment(node.text) ? node.text : xml_text(node.text);
     return;
   }
-  const bool filled = node.kind == Kind::Code || (node.kind != Kind::Image && !node.children.empty());
+  const XmlNode* body = node.kind == Kind::Link ? link_body_of(prior.element) : nullptr;
+  const bool filled = node.kind == Kind::Code || (node.kind != Kind::Image && !node.children.empty()) ||
+                      (body != nullptr && body->inner.contains(kCommentMarker));
   const Shell shell = shell_of(node, prior, filled);
   out += shell.head;
   if (node.kind == Kind::Code || node.kind == Kind::Math) {
     append_xml_text(out, node.text);
   } else if (takes_cdata(shell.tail)) {
     out += xml_cdata(node.children.front().text);
-  } else if (const XmlNode* body = node.kind == Kind::Link && filled ? link_body_of(prior.element) : nullptr) {
+  } else if (body != nullptr && filled) {
     out += respell(node.children, body->inner, false, prior.exact);
   } else if (filled) {
     write_inlines(out, node.children);

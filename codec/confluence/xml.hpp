@@ -43,7 +43,7 @@ struct XmlNode {
   [[nodiscard]] bool is_element() const { return type == XmlType::Element; }
   [[nodiscard]] bool is_text() const { return type == XmlType::Text || type == XmlType::CData; }
   [[nodiscard]] bool is_self_closed() const { return !name.empty() && inner.data() == source.end(); }
-// Whether it is literal whitespace.
+  // Whether it is literal whitespace.
   [[nodiscard]] bool is_blank() const;
   // Whether it has a child that is not blank.
   [[nodiscard]] bool has_content() const;
