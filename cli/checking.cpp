@@ -75,9 +75,9 @@ Result<> CheckingCommand::select(const Workload& workload) {
 }
 
 Result<Verdict> CheckingCommand::check_job() {
-  Job job = TRY(job_.load());
+  Job job = TRY(load());
   TRY(codec_.apply(job.codec));
-  options_.arguments = job_.words();
+  options_.arguments = words();
   if (list_ || estimate_ || shard_ || failures_first_) {
     const auto workload = TRY(make_workload(job));
     TRY(select(*workload));

@@ -10,6 +10,10 @@ class CheckingCommand : public Command {
   std::vector<Flag> job_flags();
   std::vector<Flag> run_flags();
 
+  // The job that the flags name, and the words that give it again.
+  [[nodiscard]] virtual Result<Job> load() const { return job_.load(); }
+  [[nodiscard]] virtual std::vector<std::string> words() const { return job_.words(); }
+
   // Checks the job that the flags name, or lists or sizes it.
   Result<Verdict> check_job();
   // Checks the failing cases of the run in `folder`.

@@ -5,6 +5,7 @@
 #include "codec/support/files.hpp"
 #include "codec/support/text.hpp"
 #include "coordinator/metrics.hpp"
+#include "jobs/corpus/outcome.hpp"
 
 namespace markproof::cli {
 
@@ -164,7 +165,7 @@ Result<Verdict> ReportFlags::report(const coordinator::RunStore& store, const Jo
   ConcludeOptions all = TRY(options(job, store.header().scope));
   all.out = out;
   all.arguments = store.header().arguments;
-  const Result<Conclusion> conclusion = conclude(store, all);
+  const Result<Conclusion> conclusion = corpus::conclude_with_gates(store, all);
   const coordinator::RunState state{store, job.name, false, {}, {}, conclusion ? &*conclusion : nullptr};
   if (status != nullptr) status->publish(coordinator::render_metrics(state), false);
   const Result<> saved = save_metrics(state, out, pushgateway);

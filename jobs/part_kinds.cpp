@@ -4,6 +4,8 @@
 
 #include "codec/support/files.hpp"
 #include "codec/support/text.hpp"
+#include "jobs/corpus/gates.hpp"
+#include "jobs/corpus/parts.hpp"
 #include "jobs/files_part.hpp"
 #include "jobs/space_part.hpp"
 
@@ -15,6 +17,9 @@ const std::vector<PartKind>& part_kinds() {
       {"wide", load_space_part, make_grammar_part, {"size"}},
       {"documents", load_space_part, make_grammar_part, {"size"}},
       {"files", load_files_part, make_files_part},
+      {"corpus", corpus::load_corpus_part, corpus::make_corpus_part, {}, corpus::switchable_gates()},
+      {"storage", corpus::load_storage_part, corpus::make_storage_part, {"size"}},
+      {"publish", corpus::load_storage_part, corpus::make_storage_part, {"size"}},
   };
   return kinds;
 }

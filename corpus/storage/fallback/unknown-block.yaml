@@ -1,0 +1,1 @@
+fallback: true
