@@ -15,9 +15,12 @@ namespace markproof::stock {
 
 namespace {
 
-enum Mark : std::uint8_t { kEmphasis, kStrong, kStruck, kCode, kNoMark };
-constexpr std::array<std::string_view, kNoMark> kMarkTags{"em", "strong", "del", "code"};
+// Positions in kMarkTags. The marks after these have no Markdown spelling.
+enum Mark : std::uint8_t { kEmphasis, kStrong, kStruck, kCode, kNoMark = 8 };
+constexpr std::array<std::string_view, kNoMark> kMarkTags{"em", "strong", "del", "code", "u", "sub", "sup", "mark"};
 using Marks = std::array<int, kNoMark>;
+
+constexpr std::array<std::string_view, 4> kVerbatimTags{"<pre", "<script", "<style", "<textarea"};
 
 markdown::Arena reference_arena;
 cmark_mem reference_memory{
@@ -40,6 +43,7 @@ bool is_break_tag(std::string_view tag) {
 Mark mark_of_tag(std::string_view tag) {
   tag.remove_prefix(tag.starts_with("</") ? 2 : 1);
   tag.remove_suffix(1);
+if (tag.size() == 1 && tag != "u") return tag == "i" ? kEmphasis : tag == "b" ? kStrong : tag == "s" ? kStruck : kNoMark;
   return static_cast<Mark>(std::ranges::find(kMarkTags, tag) - kMarkTags.begin());
 }
 
@@ -116,8 +120,17 @@ class Renderer {
 
   void html_block(std::string_view html) {
     if (is_break_tag(html)) return edge("<br>");
-    edge(html);
-    out_ += '\n';
+    const std::string lower = ascii_lower(html);
+const bool keeps_spaces = std::ranges::any_of(kVerbatimTags, [&](std::string_view tag) { return lower.contains(tag); });
+edge("");
+for (const char c : html) {
+  if (keeps_spaces || !is_space(c)) {
+    out_ += c;
+  } else if (out_.back() != ' ') {
+    out_ += ' ';
+  }
+}
+out_ += '\n';
   }
 
   void inline_node(cmark_node* node) {
@@ -128,8 +141,8 @@ class Renderer {
       case CMARK_NODE_EMPH: return marked(kEmphasis, node);
       case CMARK_NODE_STRONG: return marked(kStrong, node);
       case CMARK_NODE_CODE: return marked(kCode, node);
-      case CMARK_NODE_LINK: return link("a", node);
-      case CMARK_NODE_IMAGE: return link("img", node);
+      case CMARK_NODE_LINK: return plain_ ? children(node) : link("a", node);
+      case CMARK_NODE_IMAGE: return image(node);
       case CMARK_NODE_FOOTNOTE_REFERENCE: return atom(fmt::format("<note {}>", view_of(node->as.literal)));
       default: return marked(kStruck, node);
     }
@@ -149,6 +162,13 @@ class Renderer {
     ++marks_[mark];
     mark == kCode ? text(view_of(node->as.literal)) : children(node);
     --marks_[mark];
+  }
+
+  // A description shows as plain text, whatever its markup.
+  void image(cmark_node* node) {
+    const bool outer = std::exchange(plain_, true);
+    outer ? children(node) : link("img", node);
+    plain_ = outer;
   }
 
   // Its tags stand outside all marks, so a link in bold is a link to bold text.
@@ -190,7 +210,7 @@ class Renderer {
   void atom(std::string_view html) {
     if (shown_ != marks_) show({});
     if (space_) out_ += ' ';
-    show(marks_);
+    if (!plain_) show(marks_);
     out_ += html;
     space_ = at_edge_ = false;
   }
@@ -219,6 +239,7 @@ class Renderer {
   Marks shown_{};  // open in the output
   bool space_ = false;
   bool at_edge_ = true;
+bool plain_ = false;
   std::size_t depth_ = 0;
   bool too_deep_ = false;
 };

@@ -67,12 +67,21 @@ std::size_t parting_of(std::string_view a, std::string_view b) {
   return at;
 }
 
-// What the rest of a rendering starts with: "<em>", "</p>", "text"...
-std::string next_in(std::string_view rest) {
-  if (rest.empty()) return "the end";
-  if (!rest.starts_with('<')) return is_space(rest.front()) ? "a space" : "text";
+// What the rest of a rendering opens: "<em>", "<table>", "HTML"; or "" for text, a closing tag or the end.
+std::string opened_by(std::string_view rest) {
+  if (!rest.starts_with('<') || rest.starts_with("</")) return "";
   const std::string_view name = rest.substr(1, rest.find_first_of(" >") - 1);
-  return stock::is_rendered_tag(name.starts_with('/') ? name.substr(1) : name) ? fmt::format("<{}>", name) : "HTML";
+  return stock::is_rendered_tag(name) ? fmt::format("<{}>", name) : "HTML";
+}
+
+// It names one thing. What stands in the place of a lost tag is whatever happened to follow it.
+std::string signature_of(std::string_view shared, std::string_view before, std::string_view after) {
+  const std::string lost = opened_by(before);
+  const std::string added = opened_by(after);
+  if (lost == added) return (lost.empty() ? "text" : lost) + " changed";
+  const bool opens_item = shared.ends_with("<li>") || shared.ends_with(" to-do>") || shared.ends_with(" done>");
+  if (opens_item && (lost == "<p>" || added == "<p>")) return "an item's spacing changed";
+  return lost.empty() || (lost == "<p>" && !added.empty()) ? added + " is added" : lost + " is lost";
 }
 
 }  // namespace
@@ -90,13 +99,11 @@ void judge_meaning(Judge& judge, std::string_view source, std::string_view seria
   const std::string_view unjudged =
       misreads_task(source, meant.substr(0, at), meant.substr(at)) ? "task" : foreign_syntax(source, meant, at);
   if (!unjudged.empty()) return judge.count(std::string("meaning_unjudged.").append(unjudged));
-  const std::string lost = next_in(meant.substr(at));
-  const std::string gained = next_in(std::string_view(*after).substr(at));
   const auto shown = [&](std::string_view rendering) {
     return json_quote(clipped(rendering.substr(at), kShownRenderingBytes));
   };
   verdict.add({.rule = Rule::Meaning,
-               .signature = lost == gained ? lost + " changed" : fmt::format("{} became {}", lost, gained),
+               .signature = signature_of(meant.substr(0, at), meant.substr(at), std::string_view(*after).substr(at)),
                .detail = fmt::format("serialized as {}; cmark-gfm's reading differs at byte {}: expected {}, got {}",
                                      excerpt(serialized), at, shown(*before), shown(*after)),
                .serialized = std::string(serialized),

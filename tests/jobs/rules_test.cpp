@@ -163,7 +163,7 @@ TEST(Equality, ALoneSurrogateIsStillFoundByPath) {
 
 TEST(Meaning, SpellingsOfOneDocumentRenderAlike) {
   const std::vector<std::pair<std::string, std::string>> alike{
-      {"_a_", "<em>a</em>"},       {"**_a_**", "***a***"},   {"a  \nb", "a<br/>b"}, {"`a`", "<code>a</code>"},
+      {"_a_", "<em>a</em>"}, {"<u>*a* </u>b", "*<u>a</u>* b"}, {"![*a*](b)", "![a](b)"}, {"<div>\n</div>", "<div> </div>"},       {"**_a_**", "***a***"},   {"a  \nb", "a<br/>b"}, {"`a`", "<code>a</code>"},
       {"a\n===", "# a"},           {"    a", "```\na\n```"}, {"* a", "- a"},        {"&#35;", "\\#"},
       {"[a]\n\n[a]: b", "[a](b)"}, {"*[a](b)*", "[*a*](b)"}, {"a\nb", "a b"},       {"1) a\n1) b", "1. a\n2. b"}};
   for (const auto& [one, other] : alike) EXPECT_EQ(stock::render_meaning(one), stock::render_meaning(other)) << one;
@@ -171,7 +171,7 @@ TEST(Meaning, SpellingsOfOneDocumentRenderAlike) {
 
 TEST(Meaning, DifferentDocumentsRenderDifferently) {
   const std::vector<std::pair<std::string, std::string>> unlike{
-      {"*a*", "a"},     {"*_a_*", "*a*"},         {"- a\n- b", "- a\n\n- b"}, {"0. a", "1. a"},    {"\u00A0a", "a"},
+      {"*a*", "a"}, {"<u>a</u>", "a"}, {"![a](b)", "![](b)"}, {"<pre>\n</pre>", "<pre> </pre>"},     {"*_a_*", "*a*"},         {"- a\n- b", "- a\n\n- b"}, {"0. a", "1. a"},    {"\u00A0a", "a"},
       {"<u>", "\\<u>"}, {"[a](b 'c')", "[a](b)"}, {"- [ ] a", "- [x] a"},     {"`a  b`", "`a b`"}, {"[](b)", ""},
       {"<em>a", "*a*"}, {"a<br/>b", "a b"},       {"```a\n```", "```\n```"},  {"a\n:-", "a\n-:"}};
   for (const auto& [one, other] : unlike) EXPECT_NE(stock::render_meaning(one), stock::render_meaning(other)) << one;
