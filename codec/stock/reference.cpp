@@ -62,21 +62,25 @@ class Renderer {
     too_deep_ = too_deep_ || depth_ > kMaxDepth;
     if (too_deep_) return;
     ++depth_;
-    Marks opened{};  // by tags among these children
+    
     for (cmark_node* child = parent->first_child; child != nullptr; child = child->next) {
       if (child->type == CMARK_NODE_HTML_INLINE) {
-        inline_html(child, opened);
+        inline_html(child);
       } else if (CMARK_NODE_BLOCK_P(child)) {
         block(child);
       } else {
         inline_node(child);
       }
     }
-    // A tag that is never closed goes on into the following blocks, which no Markdown spelling does.
-    for (std::size_t mark = 0; mark < opened.size(); ++mark) {
-      for (; opened[mark] > 0; --opened[mark], --marks_[mark]) atom("<unclosed>");
-    }
+    if (CMARK_NODE_BLOCK_P(parent)) end_tags();
     --depth_;
+  }
+
+  // A tag that its block does not close goes on into the following ones, which no Markdown spelling does.
+  void end_tags() {
+    for (std::size_t mark = 0; mark < kNoMark; ++mark) {
+      for (; tagged_[mark] > 0; --tagged_[mark], --marks_[mark]) edge(fmt::format("<{} unclosed>", kMarkTags[mark]));
+    }
   }
 
   void block(cmark_node* node) {
@@ -130,7 +134,7 @@ for (const char c : html) {
     out_ += ' ';
   }
 }
-out_ += '\n';
+out_ += ' ';
   }
 
   void inline_node(cmark_node* node) {
@@ -148,13 +152,13 @@ out_ += '\n';
     }
   }
 
-  void inline_html(const cmark_node* node, Marks& opened) {
+  void inline_html(const cmark_node* node) {
     const std::string_view tag = view_of(node->as.literal);
     if (is_break_tag(tag)) return edge("<br>");
     const Mark mark = mark_of_tag(tag);
     const int change = tag.starts_with("</") ? -1 : 1;
-    if (mark == kNoMark || opened[mark] + change < 0) return atom(tag);
-    opened[mark] += change;
+    if (mark == kNoMark || tagged_[mark] + change < 0) return atom(tag);
+    tagged_[mark] += change;
     marks_[mark] += change;
   }
 
@@ -236,7 +240,8 @@ out_ += '\n';
 
   std::string out_;
   Marks marks_{};  // in force
-  Marks shown_{};  // open in the output
+  Marks tagged_{};  // those of them that tags opened
+Marks shown_{};  // open in the output
   bool space_ = false;
   bool at_edge_ = true;
 bool plain_ = false;
@@ -258,9 +263,9 @@ std::optional<std::string> render_meaning(std::string_view source) {
 }
 
 bool is_rendered_tag(std::string_view name) {
-  constexpr std::array<std::string_view, 22> kTags{"p",  "h1",  "h2",    "h3", "h4",  "h5",       "h6",   "blockquote",
+  constexpr std::array<std::string_view, 21> kTags{"p",  "h1",  "h2",    "h3", "h4",  "h5",       "h6",   "blockquote",
                                                    "hr", "ul",  "ol",    "li", "pre", "footnote", "note", "br",
-                                                   "a",  "img", "table", "tr", "td",  "unclosed"};
+                                                   "a",  "img", "table", "tr", "td"};
   return std::ranges::count(kTags, name) + std::ranges::count(kMarkTags, name) > 0;
 }
 

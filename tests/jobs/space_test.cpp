@@ -2,10 +2,12 @@
 #include <gmock/gmock.h>
 
 #include <map>
+#include <sstream>
 #include <unordered_set>
 
+#include "codec/confluence/address.hpp"
+#include "codec/confluence/vocabulary.hpp"
 #include "codec/document/json.hpp"
-#include "codec/markdown/builtin_codec.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/tags.hpp"
 #include "jobs/space/space.hpp"
@@ -127,44 +129,55 @@ TEST(GrammarSpace, NamesWhatIsWrongWithAGrammar) {
 
 TEST(WideJob, StaysUnderThreeMillionCases) { EXPECT_LT(workload_of(shipped_job("wide"))->size(), 3'000'000); }
 
-// What the built-in codec makes of the wide space's sources: "kind", "kind.attribute" and "kind:name".
-std::set<std::string> syntax_reached() {
+// A node's syntax, as "kind", "kind:name", "kind.attribute" and "kind.attribute=value", a URL's value being its scheme.
+void add_syntax(const Node& node, std::set<std::string>& reached) {
+  const std::string kind(info(node.kind).name);
+  reached.insert(kind);
+  if (info(node.kind).text_key == "name") reached.insert(kind + ":" + node.text);
+  for (const auto& [name, value] : node.attributes) {
+    reached.insert(fmt::format("{}.{}", kind, name));
+    reached.insert(fmt::format("{}.{}={}", name == "url" ? "" : kind, name, value.substr(0, value.find(':'))));
+  }
+}
+
+// Taken from the codec's own tables, so that a new row there fails the test until a space reaches it.
+std::set<std::string> syntax_of_the_codec() {
+  std::set<std::string> syntax;
+  for (std::size_t kind = 0; kind < kKindCount; ++kind) syntax.emplace(info(static_cast<Kind>(kind)).name);
+  for (const AttributeRule& rule : attribute_rules()) {
+    syntax.insert(fmt::format("{}.{}", info(rule.kind).name, rule.name));
+    std::istringstream values{std::string(rule.values)};
+    for (std::string value; values >> value;) syntax.insert(fmt::format("{}.{}={}", info(rule.kind).name, rule.name, value));
+  }
+  for (const std::string_view tag : markdown::block_tags()) syntax.insert(fmt::format("element:{}", tag));
+  for (const std::string_view tag : markdown::inline_tags()) {
+    if (!markdown::kind_for_tag(tag)) syntax.insert(fmt::format("span:{}", tag));
+  }
+
+  using namespace confluence;
+  for (const std::string& scheme : url_schemes()) syntax.insert(".url=" + scheme);
+  for (const auto name : {kMacroContainer, kAdfExtension, kAdfNode, kFigure}) syntax.insert(fmt::format("container:{}", name));
+  for (const auto name : {kNamedMacro, kRawMacro, kEmoticon, kPlaceholder}) syntax.insert(fmt::format("macro:{}", name));
+  syntax.insert({fmt::format("container:{}info", kCalloutPrefix), "container:layout", fmt::format("codeBlock.info={}", kRawInfo)});
+  return syntax;
+}
+
+TEST(WideJob, ReachesEveryNodeKindAndSyntaxOfTheBuiltInCodec) {
   const auto spaces = spaces_from(make_grammar_spaces, shipped_space("wide"), shipped_job("wide").bound);
   const Space& space = *spaces.value().front();
-  std::set<std::string> reached;
+  std::set<std::string> reached{"text"};
   std::unordered_set<std::uint64_t> seen;
   std::string source;
   for (std::uint64_t index = 0; index < space.size(); ++index) {
     if (!space.source_at(index, source)) continue;
     const Node document = markdown::read(source).value();
     for_each_node(document, [&](const Node& node) {
-      if (node.kind == Kind::Text || !seen.insert(shallow_digest(node)).second) return;
-      const std::string kind(info(node.kind).name);
-      reached.insert(info(node.kind).text_key == "name" ? kind + ":" + node.text : kind);
-      reached.insert(kind);
-      for (const auto& [name, value] : node.attributes) {
-        reached.insert(fmt::format("{}.{}", kind, name));
-        reached.insert(fmt::format("{}.{}={}", kind, name, value.substr(0, value.find(':'))));
-      }
+      if (node.kind != Kind::Text && seen.insert(shallow_digest(node)).second) add_syntax(node, reached);
     });
   }
-  reached.insert("text");
-  return reached;
-}
-
-// The codec's tables are private, so they are searched: every short name that it takes for a tag must be reached.
-void add_tags(std::set<std::string>& wanted, const std::string& name, std::size_t more) {
-  if (markdown::is_block_tag(name)) wanted.insert("element:" + name);
-  if (markdown::is_inline_tag(name) && !markdown::kind_for_tag(name)) wanted.insert("span:" + name);
-  for (const char c : std::string_view(more > 0 ? "abcdefghijklmnopqrstuvwxyz123456" : "")) add_tags(wanted, name + c, more - 1);
-}
-
-TEST(WideJob, ReachesEveryNodeKindAndSyntaxOfTheBuiltInCodec) {
-  std::set<std::string> wanted;
-  for (std::size_t kind = 0; kind < kKindCount; ++kind) wanted.emplace(info(static_cast<Kind>(kind)).name);
-  add_tags(wanted, "", 4);
-  for (const std::string& reached : syntax_reached()) wanted.erase(reached);
-  EXPECT_THAT(wanted, IsEmpty());
+  std::set<std::string> missed = syntax_of_the_codec();
+  std::erase_if(missed, [&](const std::string& syntax) { return reached.contains(syntax); });
+  EXPECT_THAT(missed, IsEmpty());
 }
 
 }  // namespace
