@@ -21,13 +21,24 @@ bool is_caret(std::string_view entity) {
   return code == '^';
 }
 
-const std::array<cmark_syntax_extension*, 4>& stock_extensions() {
+struct Extension {
+  cmark_syntax_extension* syntax;
+  std::string_view triggers;  // it does nothing to a source with none of these
+};
+
+const std::array<Extension, 4>& stock_extensions() {
   static const auto found = [] {
     cmark_gfm_core_extensions_ensure_registered();
-    return std::array{cmark_find_syntax_extension("table"), cmark_find_syntax_extension("strikethrough"),
-                      cmark_find_syntax_extension("autolink"), cmark_find_syntax_extension("tasklist")};
+    return std::array{Extension{cmark_find_syntax_extension("table"), "-"},
+                      Extension{cmark_find_syntax_extension("strikethrough"), "~"},
+                      Extension{cmark_find_syntax_extension("autolink"), ":w@&"},
+                      Extension{cmark_find_syntax_extension("tasklist"), "["}};
   }();
   return found;
+}
+
+bool has_any(std::string_view source, std::string_view characters) {
+  return std::ranges::any_of(characters, [&](char c) { return source.contains(c); });
 }
 
 }  // namespace
@@ -39,10 +50,12 @@ bool is_unsafe(std::string_view source) {
   return false;
 }
 
-cmark_node* parse(std::string_view source, cmark_mem* memory) {
-  const auto& extensions = stock_extensions();
-  cmark_parser* parser = cmark_parser_new_with_mem(kOptions, memory);
-  for (cmark_syntax_extension* extension : extensions) cmark_parser_attach_syntax_extension(parser, extension);
+cmark_node* parse(std::string_view source, cmark_mem* memory, Passes passes) {
+  const bool all = passes == Passes::All;
+  cmark_parser* parser = cmark_parser_new_with_mem(all || source.contains('[') ? kOptions : CMARK_OPT_DEFAULT, memory);
+  for (const auto& [syntax, triggers] : stock_extensions()) {
+    if (all || has_any(source, triggers)) cmark_parser_attach_syntax_extension(parser, syntax);
+  }
   cmark_parser_feed(parser, source.data(), source.size());
   cmark_node* root = cmark_parser_finish(parser);
   cmark_parser_free(parser);

@@ -160,9 +160,17 @@ class Descent {
     const auto at = static_cast<std::size_t>(left - expected_->get_ref<const Json::array_t&>().begin());
     if (at == expected_->size() && at == actual_->size()) return false;
     path_ += fmt::format("[{}]", at);
+if (shift_.empty()) shift_ = shift_at(*expected_, *actual_, at, "lost");
+if (shift_.empty()) shift_ = shift_at(*actual_, *expected_, at, "added");
     expected_ = at < expected_->size() ? &*left : nullptr;
     actual_ = at < actual_->size() ? &*right : nullptr;
     return true;
+  }
+
+  // If one node more in `longer` moved the next one along, that is the difference, whatever now stands in its place.
+  static std::string shift_at(const Json& longer, const Json& shorter, std::size_t at, std::string_view verb) {
+    if (longer.size() <= shorter.size() || at >= shorter.size() || longer[at + 1] != shorter[at]) return "";
+    return type_of(&longer[at]).empty() ? "" : fmt::format("{} is {}", type_of(&longer[at]), verb);
   }
 
   // A node's own fields come before its children.
@@ -190,7 +198,8 @@ class Descent {
   }
 
   [[nodiscard]] std::string signature() const {
-    const std::string_view before = node_type(expected_);
+    if (!shift_.empty()) return shift_;
+const std::string_view before = node_type(expected_);
     const std::string_view after = node_type(actual_);
     if (!before.empty() && !after.empty()) return fmt::format("{} became {}", before, after);
     if (!before.empty()) return fmt::format("{} is lost", before);
@@ -206,6 +215,7 @@ class Descent {
   const Json* actual_;
   std::string path_;
   std::string key_;
+std::string shift_;
   std::string owner_ = "document";  // the type of the nearest node above
 };
 

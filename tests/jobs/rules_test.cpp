@@ -4,6 +4,7 @@
 #include "codec/markdown/builtin_codec.hpp"
 #include "codec/stock/reference.hpp"
 #include "codec/stock/stock_codec.hpp"
+#include "codec/stock/stock_parser.hpp"
 #include "codec/support/text.hpp"
 #include "jobs/notes.hpp"
 #include "jobs/rules/difference.hpp"
@@ -157,6 +158,13 @@ TEST(Equality, EachDeclarationHidesOnlyItsOwnDifference) {
   EXPECT_FALSE(equal(R"(["a\r\nb\r"])", R"(["a\nb\n"])", {.merge_text = true}));
 }
 
+TEST(Signatures, NameALostNodeAndNotTheOneThatTakesItsPlace) {
+  const std::string two = R"([{"type":"break"},{"type":"link"}])";
+  EXPECT_EQ(find_difference(two, R"([{"type":"link"}])", {}).signature, "break is lost");
+  EXPECT_EQ(find_difference(R"([{"type":"link"}])", two, {}).signature, "break is added");
+  EXPECT_EQ(find_difference(two, R"([{"type":"code"},{"type":"link"}])", {}).signature, "break became code");
+}
+
 TEST(Equality, ALoneSurrogateIsStillFoundByPath) {
   EXPECT_EQ(find_difference(R"({"a":["\ud83c"]})", R"({"a":["\ud83d"]})", {}).path, "a[0]");
 }
@@ -175,6 +183,20 @@ TEST(Meaning, DifferentDocumentsRenderDifferently) {
       {"<u>", "\\<u>"}, {"[a](b 'c')", "[a](b)"}, {"- [ ] a", "- [x] a"},     {"`a  b`", "`a b`"}, {"[](b)", ""},
       {"<em>a", "*a*"}, {"a<br/>b", "a b"},       {"```a\n```", "```\n```"},  {"a\n:-", "a\n-:"}};
   for (const auto& [one, other] : unlike) EXPECT_NE(stock::render_meaning(one), stock::render_meaning(other)) << one;
+}
+
+TEST(Meaning, TheExtensionsThatTheReferenceLeavesOutChangeNoTree) {
+  const auto xml_of = [](const std::string& source, stock::Passes passes) {
+    cmark_node* root = stock::parse(source, cmark_get_default_mem_allocator(), passes);
+    const std::unique_ptr<char, decltype(&std::free)> xml(cmark_render_xml(root, 0), &std::free);
+    cmark_node_free(root);
+    return std::string(xml.get());
+  };
+  const auto workload = workload_of(shipped_job("wide", {.size = 6}));
+  for (std::uint64_t index = 0; index < workload->sections().front().end; ++index) {
+    const std::string source = workload->case_at(index).value().value_or(Case{}).source;
+    ASSERT_EQ(xml_of(source, stock::Passes::Needed), xml_of(source, stock::Passes::All)) << source;
+  }
 }
 
 TEST(Meaning, SeesLossThatACodecAgreesWithItselfAboutAndCountsWhatItCannotJudge) {
