@@ -80,7 +80,9 @@ def many_workers() -> None:
         run = Coordinator(folder, *LARGE)
         busy = run.swarm(workers=1000, per_second=2000, failing=0)
         cpu, peak, _ = run.finish()
-    print(f"1,000 simulated workers: {busy:.1%} busy (target: 95%); the coordinator uses {cpu:.1f} CPU-s, {peak:.0f} MB")
+    print(
+        f"1,000 simulated workers: {busy:.1%} busy (target: 95%); the coordinator uses {cpu:.1f} CPU-s, {peak:.0f} MB"
+    )
 
 
 def many_findings() -> None:

@@ -19,7 +19,9 @@ JOB = 'version = 1\n[bound]\ninline = 4\nblocks = 2\n[codec]\nname = "cmark-gfm"
 
 class Chart(ClusterCase):
     def sh(self, *command, stdin=None, expect=0):
-        done = subprocess.run(list(map(str, command)), input=stdin, capture_output=True, text=True, cwd=self.dir, check=False)
+        done = subprocess.run(
+            list(map(str, command)), input=stdin, capture_output=True, text=True, cwd=self.dir, check=False
+        )
         self.assertEqual(done.returncode, expect, f"{command}\n{done.stdout}{done.stderr}")
         return done.stdout if expect == 0 else done.stderr
 
@@ -37,7 +39,11 @@ class Chart(ClusterCase):
         self.kubectl("create", "namespace", namespace)
         self.addCleanup(self.show_logs_and_clean_up)
         self.kubectl("label", "namespace", namespace, "pod-security.kubernetes.io/enforce=restricted")
-        spec = {"capacity": {"storage": "20Gi"}, "accessModes": ["ReadWriteOnce"], "hostPath": {"path": str(self.volume)}}
+        spec = {
+            "capacity": {"storage": "20Gi"},
+            "accessModes": ["ReadWriteOnce"],
+            "hostPath": {"path": str(self.volume)},
+        }
         volume = {"apiVersion": "v1", "kind": "PersistentVolume", "metadata": {"name": namespace}, "spec": spec}
         self.kubectl("create", "-f", "-", stdin=json.dumps(volume))
         values |= {
@@ -98,7 +104,12 @@ class Chart(ClusterCase):
         rules = [str(ROOT / "helm/files/alerts.yaml")]
         timing = {"scrape_interval": "1s", "evaluation_interval": "1s"}
         self.write("prometheus.yml", json.dumps({"global": timing, "rule_files": rules, "scrape_configs": scrapes}))
-        self.spawn("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=tsdb", "--web.listen-address=127.0.0.1:9090")
+        self.spawn(
+            "prometheus",
+            "--config.file=prometheus.yml",
+            "--storage.tsdb.path=tsdb",
+            "--web.listen-address=127.0.0.1:9090",
+        )
 
     def query(self, expression):
         expression = expression.replace("$suite", ".*").replace("$__rate_interval", "20s")

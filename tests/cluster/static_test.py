@@ -27,11 +27,15 @@ class Static(unittest.TestCase):
     def test_each_alert_is_tested(self):
         self.check("promtool", "test", "rules", HERE / "alerts_test.yaml")
         alerts = set(re.findall(r"alert: (\w+)", (ROOT / "helm/files/alerts.yaml").read_text()))
-        self.assertEqual(set(re.findall(r"alertname: (\w+)\n +exp_alerts", (HERE / "alerts_test.yaml").read_text())), alerts)
+        self.assertEqual(
+            set(re.findall(r"alertname: (\w+)\n +exp_alerts", (HERE / "alerts_test.yaml").read_text())), alerts
+        )
 
     def test_the_dashboard_type_checks(self):
         folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
-        self.check("npm", "install", "--prefix", folder, "--ignore-scripts", "@grafana/schema@13.2.3", "typescript@5.9.3")
+        self.check(
+            "npm", "install", "--prefix", folder, "--ignore-scripts", "@grafana/schema@13.2.3", "typescript@5.9.3"
+        )
         dashboard = (ROOT / "helm/files/dashboard.json").read_text()
         flags = ["--noEmit", "--strict", "--skipLibCheck", "--module", "esnext", "--moduleResolution", "bundler"]
         for text, passes in [(dashboard, True), (dashboard.replace('"gridPos"', '"gridPosition"'), False)]:
@@ -49,7 +53,9 @@ class Static(unittest.TestCase):
             self.assertIn("schema", self.check("helm", "template", ROOT / "helm", "--set", mistake, passes=False))
 
     def test_the_compose_file_and_the_workflow_are_valid(self):
-        self.check("docker-compose", "-f", ROOT / "docker/compose.yaml", "config", env={**os.environ, "MARKPROOF_SECRET": "x"})
+        self.check(
+            "docker-compose", "-f", ROOT / "docker/compose.yaml", "config", env={**os.environ, "MARKPROOF_SECRET": "x"}
+        )
         self.check("promtool", "check", "config", "--syntax-only", ROOT / "docker/prometheus.yml")
         self.check("actionlint", ROOT / "packaging/github-workflow.yml")
 

@@ -67,7 +67,9 @@ class Faults(ClusterCase):
         endpoint = "tcp://10.9.0.1:5555"
         coordinator = ["coordinator", f"--bind={endpoint}", "--inline=4", "--shrink-steps=0", *QUICK, *shared]
         run = self.spawn("ip", "netns", "exec", near, MARKPROOF, *coordinator)
-        workers = self.spawn("ip", "netns", "exec", far, MARKPROOF, "worker", f"--connect={endpoint}", "--jobs=2", *shared)
+        workers = self.spawn(
+            "ip", "netns", "exec", far, MARKPROOF, "worker", f"--connect={endpoint}", "--jobs=2", *shared
+        )
         run.says(r"[1-9]\d*%")
         sh("ip", "-n", far, "link", "set", "wire", "down")
         run.says(r"lost \d worker")
@@ -96,7 +98,9 @@ class Faults(ClusterCase):
         self.assert_same_run("run", self.local)
 
     def test_a_long_document_resumes_in_the_middle_of_its_walk(self):
-        self.write("long.md", "".join(f"## Part {n}\n\nSome *text*, and [a link][{n}].\n\n[{n}]: /x\n\n" for n in range(12)))
+        self.write(
+            "long.md", "".join(f"## Part {n}\n\nSome *text*, and [a link][{n}].\n\n[{n}]: /x\n\n" for n in range(12))
+        )
         job = ["--files", "long.md", "--all-chunkings", "--jobs=2"]
         self.coordinator(*job, "--out=whole").ends(0)
         steps = metric((self.dir / "whole/metrics.prom").read_text(), "shards", state="done")

@@ -98,7 +98,9 @@ class Network(ClusterCase):
         own = urllib.parse.urlsplit(run.metrics_url()).netloc
         scrape = {"job_name": "markproof", "honor_labels": True, "static_configs": [{"targets": [own, gateway]}]}
         self.write("prometheus.yml", json.dumps({"global": {"scrape_interval": "200ms"}, "scrape_configs": [scrape]}))
-        self.spawn("prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=tsdb", f"--web.listen-address={server}")
+        self.spawn(
+            "prometheus", "--config.file=prometheus.yml", "--storage.tsdb.path=tsdb", f"--web.listen-address={server}"
+        )
 
         def values(query):
             status, body = get(f"http://{server}/api/v1/query?query={urllib.parse.quote(query)}")
