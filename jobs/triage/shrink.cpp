@@ -1,6 +1,7 @@
 #include "jobs/triage/shrink.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <vector>
 
@@ -38,6 +39,16 @@ PieceStarts split_at_tags(std::string_view text) {
 
 PieceStarts split_at_characters(std::string_view text) {
   return split_where(text, [&](std::size_t at) { return !is_continuation(text[at]); });
+}
+
+// Words, whole tags, and each other character.
+PieceStarts split_at_words(std::string_view text) {
+  return split_where(text, [&](std::size_t at) {
+    const std::size_t opened = text.find_last_of("<>", at - 1);
+    const std::size_t closed = text.find_first_of("<>", at);
+    const bool in_tag = opened < at && text[opened] == '<' && closed < text.size() && text[closed] == '>';
+    return !in_tag && !is_continuation(text[at]) && !(is_alnum(text[at - 1]) && is_alnum(text[at]));
+  });
 }
 
 void delete_runs(std::string& text, Splitter split, const ShrinkOracle& oracle) {
@@ -159,16 +170,14 @@ std::string plain_text(std::string text, const ShrinkOracle& oracle) {
   return text;
 }
 
-std::string smallest_stretch(std::string text, const ShrinkOracle& oracle) {
-  const PieceStarts starts = split_where(text, [&](std::size_t at) {
-    return !is_continuation(text[at]) && !(is_alnum(text[at - 1]) && is_alnum(text[at]));
-  });
-  if (starts.size() > kFewPieces) return text;
-  for (std::size_t pieces = 1; pieces + 1 < starts.size(); ++pieces) {
-    for (std::size_t first = 0; first + pieces < starts.size() && !oracle.spent(); ++first) {
-      std::string candidate = text.substr(starts[first], starts[first + pieces] - starts[first]);
-      if (oracle.fails(candidate)) return candidate;
-    }
+std::string trim_text(std::string text, const ShrinkOracle& oracle) {
+  while (text.size() <= kFewPieces * kFewPieces && !oracle.spent()) {
+    const PieceStarts starts = split_at_words(text);
+    if (starts.size() <= 2 || starts.size() > kFewPieces) break;
+    const std::array candidates{text.substr(0, starts[starts.size() - 2]), text.substr(starts[1])};
+    const auto* failing = std::ranges::find_if(candidates, oracle.fails);
+    if (failing == candidates.end()) break;
+    text = *failing;
   }
   return text;
 }

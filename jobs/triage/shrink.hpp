@@ -18,8 +18,9 @@ std::string shrink_text(std::string text, const ShrinkOracle& oracle);
 // Replaces each character that does not matter by a plain one, so that examples of one fault come to look alike.
 std::string plain_text(std::string text, const ShrinkOracle& oracle);
 
-// The shortest unbroken part of a short text that fails by itself, with no word cut in two.
-std::string smallest_stretch(std::string text, const ShrinkOracle& oracle);
+// Takes one word, tag or mark at a time off either end of a short text. Small steps keep it from jumping to a part that
+// fails for a reason of its own, such as the ">" of a tag.
+std::string trim_text(std::string text, const ShrinkOracle& oracle);
 
 // Deletes and unwraps the nodes of a document in markproof's JSON, and shrinks its text.
 std::string shrink_document(const std::string& json, const ShrinkOracle& oracle);

@@ -60,12 +60,12 @@ std::string make_plain(Example& example, Explainer& explainer) {
 }
 
 // A signature alone is both too coarse, as one symptom has many causes, and too fine, as one cause shows differently in
-// each container. So a class is named by the root of its examples: the smallest part of one that fails the rule by
-// itself, in whatever way. That part has to be fixed before the example can tell anything more.
+// each container. So a class is named by the root of its examples: what is left of one when it is trimmed for as
+// long as it fails the rule, in whatever way. That has to be fixed before the example can tell anything more.
 Example root_of(Example example, Explainer& explainer) {
   if (is_document(example.subject)) return example;
   const std::string whole = example.subject.source;
-  if (smallest_stretch(whole, oracle_for(example, explainer, false)) != whole) {
+  if (trim_text(whole, oracle_for(example, explainer, false)) != whole) {
     shrink_example(example, explainer);
     make_plain(example, explainer);
   }
