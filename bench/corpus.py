@@ -50,7 +50,7 @@ def quick() -> None:
 def storage() -> None:
     run = measure(MARKPROOF, "check", "storage")
     print(
-        f"storage: {run.output['pages']:,} pages (target 1,000,000), {run.output['edits_tried']:,} edits, "
+        f"storage: {run.output['storage_pages']:,} pages (target 1,000,000), {run.output['edits_tried']:,} edits, "
         f"{run.output['findings']} findings, {run.cpu:.0f} CPU-s"
     )
 

@@ -1,6 +1,7 @@
 // R4: a page's Markdown is edited and pushed back.
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include "codec/confluence/confluence.hpp"
 #include "codec/confluence/edits.hpp"
@@ -141,12 +142,27 @@ class ForeignEdits {
     return longer.substr(same).ends_with(shorter.substr(same));
   }
 
+  static std::size_t repeated_ids(std::string_view page) {
+    std::set<std::string_view> seen;
+    std::size_t repeated = 0;
+    for (const std::string_view name : {"local-id=\"", "macro-id=\""}) {
+      for (std::size_t at = page.find(name); at != std::string_view::npos; at = page.find(name, at + 1)) {
+        repeated += seen.insert(page.substr(at, page.find('"', at + name.size()) - at)).second ? 0 : 1;
+      }
+    }
+    return repeated;
+  }
+
   [[nodiscard]] std::string storage_fault(const Edit& edit, std::string_view result) const {
     const auto metrics = confluence::measure(exam_.source, result);
     if (!metrics) return "the result is not well-formed: " + metrics.error().message;
     const bool removes = edit.kind == EditKind::Delete;
-    if (edit.kind == EditKind::Swap) return metrics->identity.lost == 0 ? "" : "an id has left its node";
-    if (differs_by_one_run(removes ? result : exam_.source, removes ? exam_.source : result)) return "";
+    const bool keeps_blocks = !removes && edit.kind != EditKind::ChangeWord;
+    if (keeps_blocks && metrics->identity.lost > 0) return "an id has left its node";
+    if (repeated_ids(result) > repeated_ids(exam_.source)) return "an id is doubled";
+    if (edit.kind == EditKind::Swap ||
+        differs_by_one_run(removes ? result : exam_.source, removes ? exam_.source : result))
+      return "";
     return "untouched blocks have other bytes: " + first_byte_difference(exam_.source, result);
   }
 

@@ -50,7 +50,7 @@ class StoragePart final : public Workload {
       if (!source_at(index, source)) continue;
       Examined examined = TRY(examine(part_, source, terms, codec));
       examined.count(result.tally);
-      ++result.tally[part_ == kPagePart ? "pages" : "published"];
+      ++result.tally[part_ == kPagePart ? "storage_pages" : "published"];
       if (examined.failures.empty()) continue;
       for (Explanation& one : examined.take_failures(index, json_quote(source), source)) {
         result.findings.push_back(std::move(one.finding));

@@ -42,8 +42,8 @@ class OwnCorpus(CorpusCase):
         shutil.copytree(ROOT / "corpus", self.dir / "c")
         (self.dir / "c/markdown/blocks/math.md").unlink()
         (self.dir / "c/markdown/lists/plus.md").unlink()
-        (self.dir / "c/storage/fallback/unknown-inline.xhtml").unlink()
-        missing = ["kinds.mathBlock", "fallbacks.raw-inline", "markdown.plus-list"]
+        (self.dir / "c/storage/links/blog-post.xhtml").unlink()
+        missing = ["kinds.mathBlock", "markdown.plus-list", "storage.blog-link"]
         found = self.failing("c", "--quick", "--coverage", "--out=run")
         self.assertEqual(found, [("corpus-coverage", f"(corpus) {item}") for item in missing])
         self.assertEqual(self.read_json("run/ir-coverage.json")["missing"], missing)
@@ -64,8 +64,8 @@ class PlantedFaults(CorpusCase):
         super().setUp()
         self.write("c/page.xhtml", PAGE)
 
-    def toy(self, fault, *args, suffix="", expect=1):
-        return self.corpus("c", TOY, "--shrink-steps=0", "--jobs=1", *args, env={"FAULT": fault, "SUFFIX": suffix}, expect=expect)
+    def toy(self, fault, *args, spelling="", expect=1):
+        return self.corpus("c", TOY, "--shrink-steps=0", "--jobs=1", *args, env={"FAULT": fault, "SPELLING": spelling}, expect=expect)
 
     def test_a_sound_converter_passes(self):
         summary, _ = self.toy("", expect=0)
@@ -93,16 +93,12 @@ class PlantedFaults(CorpusCase):
         self.assertEqual([one["detail"] for one in findings], ["over the corpus, M1 text is 0.9800 (2 of 100), below 0.995"])
 
     def test_r4_sees_what_r3_cannot_in_any_spelling(self):
-        for suffix in ("", " END"):
-            for fault in ("ignore-edits", "by-position"):
-                with self.subTest(fault=fault, suffix=suffix):
-                    _, findings = self.toy(fault, "--only=R3,r4-preserving", suffix=suffix)
+        for spelling in ("", "K-L-M"):
+            self.assertGreater(self.toy("", "--only=r4-preserving", spelling=spelling, expect=0)[0]["edits_tried"], 8)
+            for fault in ("ignore-edits", "by-position", "double-id"):
+                with self.subTest(fault=fault, spelling=spelling):
+                    _, findings = self.toy(fault, "--only=R3,r4-preserving", spelling=spelling)
                     self.assertEqual([one["rule"] for one in findings], ["r4-preserving"])
-
-    def test_a_converter_with_its_own_spelling_is_edited_in_it(self):
-        self.write("c/page.xhtml", "<p>abcdefghij</p><p>klmnopqrs</p>")
-        summary, _ = self.toy("", "--only=R3,r4-preserving", suffix="\n<!-- -->", expect=0)
-        self.assertGreater(summary["edits_tried"], 0)
 
     def test_a_new_page_must_be_well_formed_and_whole(self):
         for fault, signature in [("html", "is not well-formed"), ("lose-text", "says something else")]:

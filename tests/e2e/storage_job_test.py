@@ -27,7 +27,7 @@ class StorageJob(Case):
         self.write("job.toml", 'version = 1\n[[parts]]\nkind = "storage"\n[[parts]]\nkind = "publish"\n')
         summary = json.loads(self.markproof("check", "job.toml", "--size=5").stdout)
         self.assertEqual(summary["rules_not_run"], {})
-        self.assertGreater(summary["pages"], 1000)
+        self.assertGreater(summary["storage_pages"], 1000)
         self.assertGreater(summary["published"], 100)
         self.assertEqual(summary["edits_tried"], summary["edits"])
 
