@@ -25,7 +25,9 @@ def write_pages(folder: Path, count: int) -> float:
         while len(page) < PAGE_BYTES:
             piece = rng.choice(pieces)
             page += piece if len(page) + len(piece) < PAGE_BYTES * 1.1 else ""
-        page = re.sub(r'(local-id|macro-id|ac:ref)="\w{8}', lambda found: f'{found[1]}="{rng.getrandbits(32):08x}', page)
+        page = re.sub(
+            r'(local-id|macro-id|ac:ref)="\w{8}', lambda found: f'{found[1]}="{rng.getrandbits(32):08x}', page
+        )
         page = re.sub(r"(?<=<ac:task-id>)\d+|(?<=\w)(?=</p>)", lambda _: str(rng.getrandbits(24)), page)
         total += (folder / f"{number}.xhtml").write_bytes(page.encode())
     return total / 1e6

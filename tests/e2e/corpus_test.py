@@ -55,7 +55,8 @@ class OwnCorpus(CorpusCase):
 
     @needs_shared_data
     def test_pages_from_elsewhere(self):
-        summary, _ = self.corpus(SHARED_DATA / "confluence")
+        self.write("job.toml", 'version = 1\n[[parts]]\nkind = "corpus"\nedits = 5\n')
+        summary, _ = self.corpus("--job=job.toml", SHARED_DATA / "confluence")
         self.assertEqual((summary["pages"], summary["markdown_files"]), (149, 81))
 
 
@@ -65,7 +66,9 @@ class PlantedFaults(CorpusCase):
         self.write("c/page.xhtml", PAGE)
 
     def toy(self, fault, *args, spelling="", expect=1):
-        return self.corpus("c", TOY, "--shrink-steps=0", "--jobs=1", *args, env={"FAULT": fault, "SPELLING": spelling}, expect=expect)
+        return self.corpus(
+            "c", TOY, "--shrink-steps=0", "--jobs=1", *args, env={"FAULT": fault, "SPELLING": spelling}, expect=expect
+        )
 
     def test_a_sound_converter_passes(self):
         summary, _ = self.toy("", expect=0)
@@ -82,15 +85,19 @@ class PlantedFaults(CorpusCase):
             with self.subTest(fault):
                 summary, findings = self.toy(fault, "--only=R3")
                 self.assertEqual([(summary[m]["lost"], summary[m]["total"]) for m in ("m1", "m2", "m3", "m4")], scores)
-                self.assertEqual([(one["rule"], one["signature"]) for one in findings[:2]],
-                                 [("r3-normalising", signature), ("r3-preserving", "other bytes")])
+                self.assertEqual(
+                    [(one["rule"], one["signature"]) for one in findings[:2]],
+                    [("r3-normalising", signature), ("r3-preserving", "other bytes")],
+                )
                 over_corpus = [one["signature"].split()[1] for one in findings[2:]]
                 self.assertEqual(over_corpus, signature.split()[1:])
 
     def test_the_corpus_floor_is_above_a_pages_own(self):
         self.write("c/page.xhtml", f"<p>{'x' * 97}hij</p>")
         _, findings = self.toy("lose-text", "--only=r3-normalising")
-        self.assertEqual([one["detail"] for one in findings], ["over the corpus, M1 text is 0.9800 (2 of 100), below 0.995"])
+        self.assertEqual(
+            [one["detail"] for one in findings], ["over the corpus, M1 text is 0.9800 (2 of 100), below 0.995"]
+        )
 
     def test_r4_sees_what_r3_cannot_in_any_spelling(self):
         for spelling in ("", "K-L-M"):
@@ -113,7 +120,9 @@ class PlantedFaults(CorpusCase):
 
     def test_r2_sees_damage_in_the_first_cycle(self):
         self.write("m/a.md", "a*b\n")
-        self.write("lossy.py", "def parse(s): return {'text': s}\ndef serialize(d): return d['text'].replace('*', '')\n")
+        self.write(
+            "lossy.py", "def parse(s): return {'text': s}\ndef serialize(d): return d['text'].replace('*', '')\n"
+        )
         self.assertEqual(self.failing("m", "--codec=lossy.py"), [("r2-normalising", "m/a.md")])
 
     def test_two_converters_are_compared_by_diff(self):
@@ -143,15 +152,22 @@ class Folders(CorpusCase):
         self.write("c/latin.md", b"caf\xe9")
         (self.dir / "c/gone.xhtml").symlink_to("nowhere")
         summary, findings = self.corpus("c", "--out=run", expect=1)
-        self.assertEqual([(one["rule"], one["identity"]) for one in findings],
-                         [("corpus-read", f"c/{name}") for name in ("bad.xhtml", "gone.xhtml", "latin.md")])
+        self.assertEqual(
+            [(one["rule"], one["identity"]) for one in findings],
+            [("corpus-read", f"c/{name}") for name in ("bad.xhtml", "gone.xhtml", "latin.md")],
+        )
         self.assertIn("line 2", findings[0]["detail"])
         self.assertEqual(summary["cases"], 5)
 
     def test_bad_usage(self):
         self.write("empty/notes.txt", "a")
-        for args, words in [(["empty"], "holds no page"), (["missing"], "no such file"), (["--only=R5"], "--only"),
-                            (["--job=gate"], "no part of kind"), (["--codec=cmark-gfm", "--only=R3"], "no rule can run")]:
+        for args, words in [
+            (["empty"], "holds no page"),
+            (["missing"], "no such file"),
+            (["--only=R5"], "--only"),
+            (["--job=gate"], "no part of kind"),
+            (["--codec=cmark-gfm", "--only=R3"], "no rule can run"),
+        ]:
             self.assertIn(words, self.markproof("corpus", *args, expect=2).stderr)
 
     def test_a_fallback_fails_only_in_a_folder_with_marks(self):
@@ -175,8 +191,10 @@ class Folders(CorpusCase):
         self.assertEqual((figures["passed"], figures["fixtures"][0]["bytes"]), (True, len(PAGE)))
         self.assertGreater(figures["json_ratio"], 1)
         self.write("job.toml", job.format(1e-6))
-        self.assertEqual(self.failing("--job=job.toml", "--bench"),
-                         [("corpus-benchmark", f"(corpus) {name}_ms") for name in ("total", "median", "p95")])
+        self.assertEqual(
+            self.failing("--job=job.toml", "--bench"),
+            [("corpus-benchmark", f"(corpus) {name}_ms") for name in ("total", "median", "p95")],
+        )
 
     def test_a_baseline_holds_findings_of_pages_and_of_the_corpus(self):
         self.write("c/bad.xhtml", "<p>")
@@ -185,8 +203,11 @@ class Folders(CorpusCase):
 
     def test_shards_of_files_on_disk_merge_to_the_whole_run(self):
         shutil.copytree(ROOT / "corpus/storage/text", self.dir / "c")
-        self.write("job.toml", 'version = 1\n[rules]\ncorpus-coverage = true\n'
-                   '[[parts]]\nkind = "corpus"\npaths = ["c"]\ncarry_mib = 0\nedits = 2\n')
+        self.write(
+            "job.toml",
+            "version = 1\n[rules]\ncorpus-coverage = true\n"
+            '[[parts]]\nkind = "corpus"\npaths = ["c"]\ncarry_mib = 0\nedits = 2\n',
+        )
         self.markproof("check", "job.toml", "--out=whole", expect=1)
         for shard in (1, 2):
             summary, _ = self.corpus("--job=job.toml", f"--shard={shard}/2", f"--out=s{shard}")

@@ -76,7 +76,9 @@ class Live(Case):
 
     def live(self, *args, site=None, token=TOKEN, expect=0):
         env = {"CONFLUENCE_EMAIL": "me@example.com", "CONFLUENCE_API_TOKEN": token}
-        done = self.markproof("corpus", "pages", "--live", f"--site={site or self.site.url}", *args, env=env, expect=expect)
+        done = self.markproof(
+            "corpus", "pages", "--live", f"--site={site or self.site.url}", *args, env=env, expect=expect
+        )
         for secret in (TOKEN, AUTHORIZATION.split()[1]):
             self.assertNotIn(secret, done.stdout + done.stderr)
         return done
@@ -96,8 +98,11 @@ class Live(Case):
         self.assertIn("clean on the Confluence space ~ops", self.markproof("history", "runs").stdout)
 
     def test_pages_by_id_and_a_codec_that_cannot_see_the_token(self):
-        self.write("c.py", "import os\nassert 'CONFLUENCE_API_TOKEN' not in os.environ\n"
-                   "def storage_to_markdown(s): return 'a'\ndef markdown_to_storage(m, base): return base\n")
+        self.write(
+            "c.py",
+            "import os\nassert 'CONFLUENCE_API_TOKEN' not in os.environ\n"
+            "def storage_to_markdown(s): return 'a'\ndef markdown_to_storage(m, base): return base\n",
+        )
         self.live("--pages=11,13", "--codec=c.py", "--only=R3")
         self.assertEqual(set(self.saved()), {"11", "13"})
 

@@ -32,7 +32,10 @@ class StorageJob(Case):
         self.assertEqual(summary["edits_tried"], summary["edits"])
 
     def test_cases_are_distinct_and_reach_the_known_faults(self):
-        cases = [json.loads(line) for line in self.markproof("check", "storage", "--size=5", "--list").stdout.split("\n")[:-1]]
+        cases = [
+            json.loads(line)
+            for line in self.markproof("check", "storage", "--size=5", "--list").stdout.split("\n")[:-1]
+        ]
         self.assertEqual(len(cases), len(set(cases)))
         self.assertEqual(set(REACHED.values()) - set(cases), set())
 
