@@ -69,13 +69,15 @@ class Judge {
   // If lowering has changed the document, blocks no longer correspond one to one. Those that it left alone must
   // still have their bytes, and so their ids.
   [[nodiscard]] std::string fault(const Node& expected) const {
+    const bool corresponds = value_digest(expected) == value_digest(result_);
     std::size_t from = 0;
-    std::string found = lost_bytes(expected, from);
-    return found.empty() && value_digest(expected) == value_digest(result_) ? misplaced_id(expected, result_) : found;
+    std::string found = lost_bytes(expected, corresponds ? &from : nullptr);
+    return found.empty() && corresponds ? misplaced_id(expected, result_) : found;
   }
 
  private:
-  std::string lost_bytes(const Node& parent, std::size_t& from) const {
+  // With `from`, the blocks must follow each other from there on.
+  std::string lost_bytes(const Node& parent, std::size_t* from) const {
     if (!is_branch(parent)) return {};
     // A figure's image has the caption in its midst.
     const std::size_t first = is_container(parent, kFigure) && !parent.children.empty() ? 1 : 0;
@@ -86,9 +88,9 @@ class Judge {
         continue;
       }
       const std::string source(trim(write_block(block)));
-      const std::size_t at = bytes_.find(source, from);
+      const std::size_t at = bytes_.find(source, from != nullptr ? *from : 0);
       if (at == std::string_view::npos) return "an untouched block has lost its bytes: " + json_quote(source);
-      from = at + source.size();
+      if (from != nullptr) *from = at + source.size();
     }
     return {};
   }

@@ -167,8 +167,8 @@ class BlockLowerer {
 
   Result<> lower_code(Node block, Nodes& out) {
     if (block.text.contains('\r')) block.text = with_newlines(block.text);
-    // The second is how older exports of mdd mark raw storage.
-    if (is_one_of(block.attributes.get("info"), {kRawInfo, "{=confluence}"})) {
+
+    if (is_one_of(block.attributes.get("info"), {kRawInfo, kOldRawMark})) {
       Nodes read = TRY(read_fragment(block.text, "in the confluence-xml block that starts here"));
       if (spelling_of(block) != nullptr && read.size() == 1 && read.front() == block) read.front() = std::move(block);
       append_all(out, std::move(read));

@@ -121,7 +121,11 @@ std::string put_back(const std::vector<Cut>& cuts, const std::vector<std::size_t
                      bool anchors) {
   std::unordered_set<const XmlNode*> homeless;
   for (std::size_t at = 0; at < cuts.size(); ++at) {
-    if (cuts[at].anchor != nullptr && (!anchors || places[at] == kUnpaired)) homeless.insert(cuts[at].anchor);
+    const XmlNode* anchor = cuts[at].anchor;
+    if (anchor == nullptr) continue;
+    const bool emptied = !cuts[at].opens && !anchor->inner.empty() && at > 0 && cuts[at - 1].anchor == anchor &&
+                         places[at - 1] >= places[at];
+    if (!anchors || places[at] == kUnpaired || emptied) homeless.insert(anchor);
   }
   std::string out;
   std::size_t done = 0;
@@ -156,7 +160,10 @@ std::string reveal(std::string_view source, std::string_view edited, RawPlace pl
   if (cuts.empty()) return std::string(edited);
   std::vector<std::size_t> places;
   const Places moved(without_cuts(source, cuts, &places), edited);
-  for (std::size_t at = 0; at < cuts.size(); ++at) places[at] = moved.find(places[at], cuts[at].opens);
+  for (std::size_t at = 0; at < cuts.size(); ++at) {
+    const std::size_t found = moved.find(places[at], cuts[at].opens);
+places[at] = found == kUnpaired && cuts[at].anchor != nullptr ? moved.find(places[at], !cuts[at].opens) : found;
+  }
   for (const bool anchors : {true, false}) {
     std::string revealed = put_back(cuts, places, edited, anchors);
     if (const auto result = Xml::parse(revealed); result && conceal(raw_node_of(*result), place) == edited)

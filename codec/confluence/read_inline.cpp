@@ -45,6 +45,15 @@ bool is_hidden_wrapper(const XmlNode& element) {
          });
 }
 
+// As a code span, code that looks like mdd's raw storage would come back as that storage.
+void finish_inlines(std::vector<Node>& inlines, bool whole_line) {
+  normalise_inlines(inlines, whole_line);
+  for (std::size_t at = 0; at + 1 < inlines.size(); ++at) {
+    if (is_old_raw_inline(inlines[at], inlines[at + 1]))
+      inlines[at] = {Kind::Span, "tt", {}, {{Kind::Text, inlines[at].text}}};
+  }
+}
+
 class InlineReader {
  public:
   InlineReader(Fallbacks& fallbacks, Trace* trace) : fallbacks_(fallbacks), trace_(trace) {}
@@ -85,7 +94,7 @@ class InlineReader {
       return;
     }
     mark(Mark::Type::Close, element.after(element), element);
-    normalise_inlines(node.children, false);
+    finish_inlines(node.children, false);
     if (kind == Kind::Span) {
       node.text = element.name;
       node.attributes = shown_attributes(element);
@@ -162,7 +171,7 @@ std::vector<Node> read_inlines(XmlNodes nodes, bool whole_line, Fallbacks& fallb
   std::vector<Node> inlines;
   inlines.reserve(nodes.size());
   InlineReader(fallbacks, trace).read_all(nodes, inlines);
-  normalise_inlines(inlines, whole_line);
+  finish_inlines(inlines, whole_line);
   return inlines;
 }
 

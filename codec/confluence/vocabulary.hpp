@@ -20,6 +20,8 @@ inline constexpr std::string_view kAdfNode = "confluence-adf-node";
 inline constexpr std::string_view kFigure = "figure";
 // The info of a code block that holds raw storage.
 inline constexpr std::string_view kRawInfo = "confluence-xml";
+// How older exports of mdd mark raw storage: as the info of a code block, or right after a code span.
+inline constexpr std::string_view kOldRawMark = "{=confluence}";
 // Names of inline macros. The last four stand for other things than a macro of that name.
 inline constexpr std::string_view kMacroPrefix = "confluence:";
 inline constexpr std::string_view kNamedMacro = "confluence:macro";
@@ -55,6 +57,10 @@ inline bool is_lone_image(const Node& node) {
 inline bool holds_adf_nodes(const Node& node) {
   return node.kind == Kind::Container && node.text.starts_with(kAdfExtension) && !node.children.empty() &&
          std::ranges::all_of(node.children, [](const Node& child) { return is_container(child, kAdfNode); });
+}
+inline bool is_old_raw_inline(const Node& code, const Node& next) {
+  return code.kind == Kind::Code && code.text.starts_with("<ac:") && next.kind == Kind::Text &&
+         next.text.starts_with(kOldRawMark);
 }
 inline bool is_emphasis(Kind kind) {
   return kind == Kind::Emphasis || kind == Kind::Strong || kind == Kind::Strikethrough;

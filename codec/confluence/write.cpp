@@ -261,7 +261,7 @@ class BlockWriter {
   [[nodiscard]] bool stands_outside(const Node& block, const Node& item) const {
     if (block.kind != Kind::List) return false;
     const Origin* origin = origin_of(block);
-    return exact_ && origin != nullptr ? origin->extra.has(kOutside) : is_task(item) && is_task_list(block);
+    return origin != nullptr ? origin->extra.has(kOutside) : is_task(item) && is_task_list(block);
   }
 
   void write_item(const Node& item) {
