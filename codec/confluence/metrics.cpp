@@ -86,8 +86,8 @@ Score text_score(const XmlNode& original, const XmlNode& result) {
 using Survey = std::vector<Landmark>;
 
 Survey blocks_of(Survey page) {
-std::erase_if(page, [](const Landmark& node) { return !node.is_block; });
-return page;
+  std::erase_if(page, [](const Landmark& node) { return !node.is_block; });
+  return page;
 }
 
 Score structure_score(const Survey& original, const Survey& result) {
@@ -120,7 +120,8 @@ std::vector<std::uint64_t> placed_ids(const Xml& page, const Survey& nodes, cons
   Bag twins = contents_of(other);
   Bag turns;
   std::unordered_map<const XmlNode*, std::uint64_t> keys;
-  for (const Landmark& node : nodes) keys[node.element] = take(twins, node.content) ? mix(node.content, turns[node.content]++) : node.place;
+  for (const Landmark& node : nodes)
+    keys[node.element] = take(twins, node.content) ? mix(node.content, turns[node.content]++) : node.place;
   std::vector<std::uint64_t> ids;
   for (const Id& id : ids_within(page.root())) ids.push_back(hash_text(id.value, hash_text(id.name, keys[id.holder])));
   return ids;
@@ -143,7 +144,8 @@ Score provenance_score(const Survey& original, const Survey& result) {
     if (!take(after, block.content)) ++vacant[block.place];
   }
   Score score;
-  for (const Landmark& block : blocks_of(result)) score += {take(before, block.content) || take(vacant, block.place) ? 0U : 1U, 1};
+  for (const Landmark& block : blocks_of(result))
+    score += {take(before, block.content) || take(vacant, block.place) ? 0U : 1U, 1};
   return score;
 }
 
@@ -170,9 +172,10 @@ Result<Metrics> measure(std::string_view original, std::string_view result) {
   const Xml first = TRY(Xml::parse(original));
   const Xml second = TRY(Xml::parse(result));
   const Survey before = survey(first.root());
-const Survey after = survey(second.root());
+  const Survey after = survey(second.root());
   return Metrics{text_score(first.root(), second.root()), structure_score(before, after),
-                 identity_score(placed_ids(first, before, after), placed_ids(second, after, before)), provenance_score(before, after)};
+                 identity_score(placed_ids(first, before, after), placed_ids(second, after, before)),
+                 provenance_score(before, after)};
 }
 
 Result<std::string> visible_text(std::string_view storage) { return visible_text_of(TRY(Xml::parse(storage)).root()); }

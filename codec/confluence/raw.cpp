@@ -162,7 +162,7 @@ std::string reveal(std::string_view source, std::string_view edited, RawPlace pl
   const Places moved(without_cuts(source, cuts, &places), edited);
   for (std::size_t at = 0; at < cuts.size(); ++at) {
     const std::size_t found = moved.find(places[at], cuts[at].opens);
-places[at] = found == kUnpaired && cuts[at].anchor != nullptr ? moved.find(places[at], !cuts[at].opens) : found;
+    places[at] = found == kUnpaired && cuts[at].anchor != nullptr ? moved.find(places[at], !cuts[at].opens) : found;
   }
   for (const bool anchors : {true, false}) {
     std::string revealed = put_back(cuts, places, edited, anchors);

@@ -63,13 +63,16 @@ class Surveyor {
     const bool among_blocks = takes_blocks(parent);
     TextHash all;
     for (auto begin = children.begin(); begin != children.end();) {
-      const auto end = std::find_if(begin, children.end(), [](const XmlNode& node) { return flow_of(node) == Flow::Solid; });
+      const auto end =
+          std::find_if(begin, children.end(), [](const XmlNode& node) { return flow_of(node) == Flow::Solid; });
       const XmlNodes stretch(begin, end == children.end() || begin != end ? end : end + 1);
       if (among_blocks && std::ranges::count(stretch, Flow::Firm, flow_of) > 0) {
         all.add(visit_paragraph(stretch, numbering));
       } else {
         for (const XmlNode& node : stretch) {
-          all.add(among_blocks && node.name == "ac:image" && flow_of(node) == Flow::Floating ? visit_paragraph({&node, 1}, numbering) : visit(node, numbering));
+          all.add(among_blocks && node.name == "ac:image" && flow_of(node) == Flow::Floating
+                      ? visit_paragraph({&node, 1}, numbering)
+                      : visit(node, numbering));
         }
       }
       begin += std::ssize(stretch);
@@ -98,7 +101,8 @@ class Surveyor {
     const std::size_t first = landmarks_.size();
     Numbering within{numbering.next(type)};
     text.add(visit_children(node, within));
-    if ((node.name == "td" || node.name == "th") && text.value == 0) discount_filler(std::span(landmarks_).subspan(first));
+    if ((node.name == "td" || node.name == "th") && text.value == 0)
+      discount_filler(std::span(landmarks_).subspan(first));
     landmarks_.push_back({type, mix(type, text.value), within.parent, !block.empty(), &node});
     return is_unseen(node) ? TextHash() : text;
   }

@@ -40,11 +40,9 @@ std::size_t prolog_length(std::string_view source) {
 }
 
 // pugixml stops at the name in an end tag that does not match, or at the end of the input.
-std::string mismatch_cause(std::string_view rest) {
-  const std::string_view name = rest.substr(0, rest.find_first_of("> \t\r\n<"));
-  if (rest.size() <= 1 || name.size() == rest.size() || !is_xml_name(name))
-    return "an element is not closed at the end";
-  return fmt::format("</{}> does not close the element that is open here", name);
+std::string_view end_tag_name(std::string_view source, std::size_t offset) {
+  const std::string_view rest = source.substr(offset);
+  return source.substr(0, offset).ends_with("</") ? rest.substr(0, rest.find_first_of("> \t\r\n<")) : "";
 }
 
 }  // namespace
@@ -64,7 +62,9 @@ class XmlBuilder {
     if (!parsed) {
       const std::size_t offset = std::min(at_ + parsed.offset - kGuard.size(), source_.size());
       if (parsed.status == pugi::status_end_element_mismatch) {
-        return ill_formed(source_, offset, mismatch_cause(source_.substr(offset)));
+        const std::string_view name = end_tag_name(source_, offset);
+if (name.empty()) return ill_formed(source_, source_.size(), "an element is not closed at the end");
+return ill_formed(source_, offset, fmt::format("</{}> does not close the element that is open here", name));
       }
       return ill_formed(source_, offset, fmt::format("ill-formed XML ({})", ascii_lower(parsed.description())));
     }

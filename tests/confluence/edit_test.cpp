@@ -17,34 +17,49 @@ std::string push(std::string_view page, std::string_view from, std::string_view 
 }
 
 std::string macro(std::string_view name, std::string_view id, std::string_view content) {
-  return fmt::format(R"(<ac:structured-macro ac:name="{}" ac:macro-id="{}">{}</ac:structured-macro>)", name, id, content);
+  return fmt::format(R"(<ac:structured-macro ac:name="{}" ac:macro-id="{}">{}</ac:structured-macro>)", name, id,
+                     content);
 }
-std::string body(std::string_view text) { return fmt::format("<ac:rich-text-body><p>{}</p></ac:rich-text-body>", text); }
+std::string body(std::string_view text) {
+  return fmt::format("<ac:rich-text-body><p>{}</p></ac:rich-text-body>", text);
+}
 std::string image(std::string_view file) {
-  return fmt::format(R"(<ac:image ac:local-id="{0}" ac:width="40"><ri:attachment ri:filename="{0}" /></ac:image>)", file);
+  return fmt::format(R"(<ac:image ac:local-id="{0}" ac:width="40"><ri:attachment ri:filename="{0}" /></ac:image>)",
+                     file);
 }
-std::string marked(std::string_view text) { return fmt::format(R"(<ac:inline-comment-marker ac:ref="r">{}</ac:inline-comment-marker>)", text); }
+std::string marked(std::string_view text) {
+  return fmt::format(R"(<ac:inline-comment-marker ac:ref="r">{}</ac:inline-comment-marker>)", text);
+}
 
 TEST(ConfluenceEdits, AChangedValueChangesOnlyItsOwnBytes) {
   struct Case {
     std::string page;
-    std::string_view from, to;                    // in the Markdown
+    std::string_view from, to;  // in the Markdown
     std::string_view storage_from, storage_to;
   };
   const std::vector<Case> cases{
-      {R"(<p><ac:link ac:local-id='l'><ri:page ri:content-title="Old" /><ac:link-body>t</ac:link-body></ac:link></p>)", "Old", "New", "Old", "New"},
+      {R"(<p><ac:link ac:local-id='l'><ri:page ri:content-title="Old" /><ac:link-body>t</ac:link-body></ac:link></p>)",
+       "Old", "New", "Old", "New"},
       {R"(<p><ac:link><ri:user ri:local-id="u" ri:account-id="42" /></ac:link></p>)", "42", "43", "42", "43"},
       {image("a.png"), "width=40", "width=50", "40", "50"},
       {image("a.png"), "a.png", "b.png", R"(filename="a)", R"(filename="b)"},
-      {"<p>" + macro("status", "m", "\n<ac:parameter ac:name='title'>OK</ac:parameter> <ac:parameter ac:name=\"colour\">Green</ac:parameter>") + "</p>", "Green", "Red", "Green", "Red"},
+      {"<p>" +
+           macro("status", "m",
+                 "\n<ac:parameter ac:name='title'>OK</ac:parameter> <ac:parameter "
+                 "ac:name=\"colour\">Green</ac:parameter>") +
+           "</p>",
+       "Green", "Red", "Green", "Red"},
       {R"(<p><ac:emoticon ac:name="tick" ac:local-id="e" /></p>)", "tick", "cross", "tick", "cross"},
       {macro("info", "m", body("x")), "info", "warning", "info", "warning"},
-      {macro("noformat", "m", "<ac:plain-text-body><![CDATA[a b]]></ac:plain-text-body>"), "a b", "a ]]> b", "a b", "a ]]]]><![CDATA[> b"},
+      {macro("noformat", "m", "<ac:plain-text-body><![CDATA[a b]]></ac:plain-text-body>"), "a b", "a ]]> b", "a b",
+       "a ]]]]><![CDATA[> b"},
       {R"(<ol start="3" local-id="o"><li>a</li></ol>)", "3.", "5.", "3", "5"},
       {R"(<p local-id="p">a b</p>)", "a b", "a\\\nb", "a b", "a<br />b"},
       {"<p> one&nbsp;&mdash;\r\n  two <b>Note: </b>&quot;three&#34; </p>", "two", "2", "two", "2"},
       {"<h2 local-id='h'>a</h2>", "##", "###", "h2", "h3"},
-      {"<ac:task-list><ac:task><ac:task-id>7</ac:task-id><ac:task-status>incomplete</ac:task-status><ac:task-body>x</ac:task-body></ac:task></ac:task-list>", "[ ]", "[x]", "incomplete", "complete"},
+      {"<ac:task-list><ac:task><ac:task-id>7</ac:task-id><ac:task-status>incomplete</ac:task-status><ac:task-body>x</"
+       "ac:task-body></ac:task></ac:task-list>",
+       "[ ]", "[x]", "incomplete", "complete"},
       {"<odd local-id='o'><p local-id='p'>a " + marked("b") + " c</p></odd>", " c", " d", " c<", " d<"},
   };
   for (const Case& each : cases) {
@@ -61,9 +76,13 @@ TEST(ConfluenceEdits, IdsFollowTheirBlocks) {
   EXPECT_EQ(to_storage("another one, quite different\n\nthe first paragraph here", a + b, Mode::Preserving), b + a);
   EXPECT_EQ(to_storage("new\n\nanother one, rather different\n\nthe first paragraph there", a + b, Mode::Preserving),
             "<p>new</p>" + replace_all(b, "quite", "rather") + replace_all(a, "here", "there"));
-  EXPECT_EQ(to_storage("the first paragraph here\n\nthe first paragraph here", a, Mode::Preserving), a + "<p>the first paragraph here</p>");
-  EXPECT_EQ(to_storage("> the first paragraph here\n\nunrelated", a, Mode::Preserving), "<blockquote>" + a + "</blockquote><p>unrelated</p>");
-  EXPECT_EQ(push(macro("toc", "t", "") + macro("expand", "e", body("x")), ":::confluence-macro {name=\"toc\"}\n:::", ""), macro("expand", "e", body("x")));
+  EXPECT_EQ(to_storage("the first paragraph here\n\nthe first paragraph here", a, Mode::Preserving),
+            a + "<p>the first paragraph here</p>");
+  EXPECT_EQ(to_storage("> the first paragraph here\n\nunrelated", a, Mode::Preserving),
+            "<blockquote>" + a + "</blockquote><p>unrelated</p>");
+  EXPECT_EQ(
+      push(macro("toc", "t", "") + macro("expand", "e", body("x")), ":::confluence-macro {name=\"toc\"}\n:::", ""),
+      macro("expand", "e", body("x")));
 }
 
 TEST(ConfluenceEdits, ImagesKeepTheirIdsWhenSwappedOrDeleted) {
@@ -75,16 +94,19 @@ TEST(ConfluenceEdits, ImagesKeepTheirIdsWhenSwappedOrDeleted) {
 }
 
 TEST(ConfluenceEdits, ColoursAndWidthsStayWithTheirRowsAndColumns) {
-  const std::string head = R"(<table><colgroup><col style="width: 1px;" /><col style="width: 2px;" /></colgroup><tbody>)";
+  const std::string head =
+      R"(<table><colgroup><col style="width: 1px;" /><col style="width: 2px;" /></colgroup><tbody>)";
   const std::string header = "<tr><th>h</th><th>i</th></tr>";
   const std::string red = R"(<tr><td data-highlight-colour="red">a</td><td>b</td></tr>)";
   const std::string plain = "<tr><td>c</td><td>d</td></tr>";
   const std::string page = head + header + red + plain + "</tbody></table>";
   EXPECT_EQ(push(page, "| a | b |\n", ""), replace_all(page, red, ""));
-  EXPECT_EQ(to_storage("| i |\n| - |\n| b |\n| d |", page, Mode::Preserving),
-            R"(<table><colgroup><col style="width: 2px;" /></colgroup><tbody><tr><th>i</th></tr><tr><td>b</td></tr><tr><td>d</td></tr></tbody></table>)");
+  EXPECT_EQ(
+      to_storage("| i |\n| - |\n| b |\n| d |", page, Mode::Preserving),
+      R"(<table><colgroup><col style="width: 2px;" /></colgroup><tbody><tr><th>i</th></tr><tr><td>b</td></tr><tr><td>d</td></tr></tbody></table>)");
   const std::string merged = R"(<table><tr><td colspan="2" class="c" data-highlight-colour="red">a</td></tr></table>)";
-  EXPECT_EQ(push(merged, "<td ", R"(<td data-highlight-colour="blue" )"), R"(<table><tr><td data-highlight-colour="blue" colspan="2" class="c">a</td></tr></table>)");
+  EXPECT_EQ(push(merged, "<td ", R"(<td data-highlight-colour="blue" )"),
+            R"(<table><tr><td data-highlight-colour="blue" colspan="2" class="c">a</td></tr></table>)");
 }
 
 TEST(ConfluenceEdits, CommentsStayOnTheirWords) {
@@ -92,15 +114,20 @@ TEST(ConfluenceEdits, CommentsStayOnTheirWords) {
   Events events;
   EXPECT_EQ(push(page, "First", "At first", &events), replace_all(page, "First", "At first"));
   EXPECT_EQ(push(page, "anchor too", "anchor and more too", &events), replace_all(page, " too", " and more too"));
-  EXPECT_THAT(push(page, "Then the anchor too", "**Then the anchor too**", &events), HasSubstr("<strong>Then " + marked("the anchor") + " too</strong>"));
-  EXPECT_THAT(push(page, "words. Then", "words.\n\nThen", &events), HasSubstr("Then " + marked("the anchor") + " too.</p>"));
-  EXPECT_THAT(push("<p>One long sentence, and yet more of it.</p><p>" + marked("Two") + "</p>", ".\n\n", ". ", &events), HasSubstr("it. " + marked("Two")));
+  EXPECT_THAT(push(page, "Then the anchor too", "**Then the anchor too**", &events),
+              HasSubstr("<strong>Then " + marked("the anchor") + " too</strong>"));
+  EXPECT_THAT(push(page, "words. Then", "words.\n\nThen", &events),
+              HasSubstr("Then " + marked("the anchor") + " too.</p>"));
+  EXPECT_THAT(push("<p>One long sentence, and yet more of it.</p><p>" + marked("Two") + "</p>", ".\n\n", ". ", &events),
+              HasSubstr("it. " + marked("Two")));
   EXPECT_TRUE(events.empty());
 }
 
 TEST(ConfluenceEdits, ALostOrChangedAnchorIsTold) {
   const std::string page = "<p>a " + marked("b") + " c</p><p>d</p>";
-  for (const auto& [from, to, kind] : {std::tuple{"b ", "", EventKind::CommentRemoved}, {"a b c", "", EventKind::CommentRemoved}, {"b", "z", EventKind::CommentMoved}}) {
+  for (const auto& [from, to, kind] : {std::tuple{"b ", "", EventKind::CommentRemoved},
+                                       {"a b c", "", EventKind::CommentRemoved},
+                                       {"b", "z", EventKind::CommentMoved}}) {
     Events events;
     push(page, from, to, &events);
     ASSERT_EQ(events.size(), 1) << from;
@@ -109,8 +136,11 @@ TEST(ConfluenceEdits, ALostOrChangedAnchorIsTold) {
 }
 
 TEST(ConfluenceEdits, NewTasksGetUnusedIds) {
-  const std::string page = "<ac:task-list><ac:task><ac:task-id>7</ac:task-id><ac:task-status>complete</ac:task-status><ac:task-body>x</ac:task-body></ac:task></ac:task-list>";
-  EXPECT_THAT(push(page, "- [x]", "- [ ] new\n- [x]"), HasSubstr("<ac:task-id>8</ac:task-id><ac:task-status>incomplete</ac:task-status><ac:task-body>new<"));
+  const std::string page =
+      "<ac:task-list><ac:task><ac:task-id>7</ac:task-id><ac:task-status>complete</ac:task-status><ac:task-body>x</"
+      "ac:task-body></ac:task></ac:task-list>";
+  EXPECT_THAT(push(page, "- [x]", "- [ ] new\n- [x]"),
+              HasSubstr("<ac:task-id>8</ac:task-id><ac:task-status>incomplete</ac:task-status><ac:task-body>new<"));
 }
 
 TEST(ConfluenceJudge, FindsEachKindOfFault) {
@@ -122,7 +152,8 @@ TEST(ConfluenceJudge, FindsEachKindOfFault) {
   EXPECT_THAT(page.check(change, R"(<p local-id="1">a</p>)" + second), HasSubstr("does not export"));
   EXPECT_THAT(page.check(change, R"(<p local-id="2">changed</p>)" + second), HasSubstr("doubled"));
   EXPECT_THAT(page.check(change, "<p>changed</p>" + second), HasSubstr("other ids"));
-  EXPECT_THAT(page.check(change, R"(<p local-id="1">changed</p><p local-id="2">b&#160;c</p>)"), HasSubstr("lost its bytes"));
+  EXPECT_THAT(page.check(change, R"(<p local-id="1">changed</p><p local-id="2">b&#160;c</p>)"),
+              HasSubstr("lost its bytes"));
   EXPECT_THAT(page.check({EditKind::Delete, {0}}, R"(<p local-id="1">b&nbsp;c</p>)"), HasSubstr("lost its bytes"));
 }
 
@@ -137,7 +168,9 @@ TEST(ConfluenceMetrics, MatchValuesWorkedOutOnPaper) {
   EXPECT_EQ(fraction(measure(page, R"(<h1>t</h1><p local-id="1">b</p><hr/>)")->identity), "2/2");
   EXPECT_EQ(fraction(measure(page, R"(<p>new</p><p local-id="1">a</p>)")->identity), "1/2");
   EXPECT_EQ(fraction(measure(page, page + "<p>new</p>")->provenance), "1/5");
-  const Metrics same = measure(R"(<ul><li>a</li></ul><p local-id="1">a</p>)", R"(<ul><li><p>a</p></li></ul><p local-id="1">a</p>)").value();
+  const Metrics same =
+      measure(R"(<ul><li>a</li></ul><p local-id="1">a</p>)", R"(<ul><li><p>a</p></li></ul><p local-id="1">a</p>)")
+          .value();
   EXPECT_EQ(same.text.lost + same.structure.lost + same.identity.lost + same.provenance.lost, 0);
 }
 

@@ -10,10 +10,14 @@
 namespace markproof::confluence::testing {
 namespace {
 
+std::vector<std::filesystem::path> shared_files(std::string_view folder, std::string_view extension) {
+  return find_files(shared_data() / folder, {extension}).value();
+}
+
 // By name: the pages, then the small inputs.
 std::map<std::string, std::string> shared_pages() {
   std::map<std::string, std::string> pages;
-  for (const auto& path : find_files(shared_data() / "confluence", {".xhtml"}).value())
+  for (const auto& path : shared_files("confluence", ".xhtml"))
     pages[path] = read_file(path).value();
   const auto inputs = nlohmann::json::parse(read_file(shared_data() / "confluence/small-inputs.json").value());
   for (const auto& [name, storage] : inputs.items()) pages[name] = storage;
@@ -66,7 +70,7 @@ TEST(ConfluenceRules, CloudPagesAreExportedAsMarkdownAndNotAsXml) {
   REQUIRE_SHARED_DATA();
   std::size_t all = 0;
   std::size_t raw = 0;
-  for (const auto& path : find_files(shared_data() / "confluence/querypie", {".xhtml"}).value()) {
+  for (const auto& path : shared_files("confluence/querypie", ".xhtml")) {
     const std::string page = read_file(path).value();
     all += visible_text(page)->size();
     const Node document = read(page).value();
@@ -83,9 +87,9 @@ TEST(ConfluenceRules, CloudPagesAreExportedAsMarkdownAndNotAsXml) {
 TEST(ConfluenceRules, SpecExamplesAndSharedMarkdownCanBePushed) {
   REQUIRE_SHARED_DATA();
   std::vector<std::string> sources;
-  for (const auto& path : find_files(shared_data() / "confluence", {".md"}).value())
+  for (const auto& path : shared_files("confluence", ".md"))
     sources.push_back(read_file(path).value());
-  for (const auto& path : find_files(shared_data() / "markdown", {".json"}).value()) {
+  for (const auto& path : shared_files("markdown", ".json")) {
     for (const auto& example : nlohmann::json::parse(read_file(path).value())) sources.push_back(example["markdown"]);
   }
   EXPECT_EQ(sources.size(), 81 + 1353);
