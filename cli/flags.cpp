@@ -33,7 +33,7 @@ Result<> save_metrics(const coordinator::RunState& state, const std::optional<st
                       const std::optional<std::string>& pushgateway) {
   // A gateway that is down does not take the verdict away; the alert on the last complete pass reports it.
   if (pushgateway) {
-    const Result<> pushed = coordinator::push_metrics(state, TRY(coordinator::Pushgateway::parse(*pushgateway)));
+    const Result<> pushed = coordinator::push_metrics(state, TRY(coordinator::pushgateway_url(*pushgateway)));
     if (!pushed) std::fprintf(stderr, "markproof: %s\n", printable(pushed.error().message).c_str());
   }
   if (!out) return {};
@@ -130,7 +130,7 @@ std::vector<std::string> JobFlags::words() const {
 }
 
 std::vector<Flag> ReportFlags::flags() {
-  return {{"--baseline", &baseline.file, "The file of known findings", "FILE"},
+  return {{"--baseline", &baseline.file, "The file of known findings; \"\" for none", "FILE"},
           {"--init", &baseline.init, "Seed the baseline with the rules that it lacks"},
           {"--lower", &baseline.lower, "Remove from the baseline the findings that are gone"},
           {"--accept-changed", &baseline.accept_changed, "Rewrite the baseline's signatures that have changed"},
@@ -153,10 +153,10 @@ void ReportFlags::distrust_stored_command(const Job& job, const CodecFlags& give
 Result<ConcludeOptions> ReportFlags::options(const Job& job, const std::string& scope) const {
   ConcludeOptions all{.max_findings = max_findings, .shrink_steps = shrink_steps, .baseline = baseline};
   if (!job.case_filter.empty()) all.case_text = job.case_filter;
-  if (!job.baseline.empty()) all.baseline.file = job.baseline;
+  all.baseline.file = job.baseline.empty() ? std::nullopt : std::optional(job.baseline);
   all.baseline.skipped_by = why_baseline_is_skipped(job, scope);
   TRY(check_baseline_options(all.baseline));
-  if (pushgateway) TRY(coordinator::Pushgateway::parse(*pushgateway));
+  if (pushgateway) TRY(coordinator::pushgateway_url(*pushgateway));
   return all;
 }
 

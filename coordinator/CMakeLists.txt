@@ -5,4 +5,4 @@ pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
 markproof_layer(STATIC)
 target_link_libraries(markproof_coordinator PUBLIC markproof::schema
-  PRIVATE prometheus-cpp::core prometheus-cpp::push PkgConfig::sodium SQLite::SQLite3 ${CIVETWEB})
+  PRIVATE prometheus-cpp::core PkgConfig::sodium SQLite::SQLite3 ${CIVETWEB})

@@ -1,17 +1,15 @@
 #include "coordinator/metrics.hpp"
 
 #include <prometheus/counter.h>
-#include <prometheus/gateway.h>
 #include <prometheus/gauge.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
-#include <ctime>
-#include <future>
-#include <thread>
+#include <algorithm>
 
 #include "codec/support/text.hpp"
+#include "jobs/corpus/http.hpp"
 #include "jobs/report/wording.hpp"
 
 namespace markproof::coordinator {
@@ -21,7 +19,7 @@ namespace {
 using prometheus::Labels;
 
 constexpr std::size_t kMaxLabelBytes = 120;
-constexpr auto kPushTimeout = std::chrono::seconds(15);
+constexpr double kPushSeconds = 15;
 
 // Prometheus drops a whole scrape over one label that is not UTF-8.
 std::string label_value(std::string_view text) {
@@ -60,22 +58,24 @@ class Sheet {
     family(prometheus::BuildHistogram(), name, help).Add({}, bounds).ObserveMultiple(counts, sum);
   }
 
-  std::shared_ptr<prometheus::Registry> registry = std::make_shared<prometheus::Registry>();
+  [[nodiscard]] std::string text() const { return prometheus::TextSerializer().Serialize(registry_.Collect()); }
 
  private:
   template <typename T>
   prometheus::Family<T>& family(prometheus::detail::Builder<T> builder, const std::string& name,
                                 const std::string& help) {
-    return builder.Name("markproof_" + name).Help(help).Labels(labels_).Register(*registry);
+    return builder.Name("markproof_" + name).Help(help).Labels(labels_).Register(registry_);
   }
 
   Labels labels_;
+  prometheus::Registry registry_;
 };
 
 void add_cases(Sheet& sheet, const RunState& state) {
   const Tally& tally = state.store.totals.tally;
-  constexpr std::pair<const char*, const char*> kParts[] = {
-      {"round-trip", "round_trips"}, {"stream", "streamed"}, {"document", "documents"}, {"file", "files"}};
+  constexpr std::pair<const char*, const char*> kParts[] = {{"round-trip", "round_trips"}, {"stream", "streamed"},
+                                                            {"document", "documents"},     {"file", "files"},
+                                                            {"storage", "storage_pages"},  {"publish", "published"}};
   for (const auto& [part, name] : kParts) {
     sheet.counter("cases_total", "Cases checked, by part.", count_in(tally, name), {{"part", part}});
   }
@@ -150,56 +150,37 @@ void add_progress(Sheet& sheet, const RunState& state) {
   sheet.counter("cpu_seconds_total", "Processor time of the coordinator, workers and codecs.", totals.cpu_seconds);
 }
 
-void add_run(Sheet& sheet, const RunState& state) {
-  add_cases(sheet, state);
-  add_findings(sheet, state);
-  add_shards(sheet, state);
-  add_progress(sheet, state);
-}
-
-Result<> push(const Pushgateway& to, const Labels& group, const Sheet& sheet) {
-  // The library sets no timeout, and a gateway that never answers must not keep the job alive.
-  std::packaged_task<int()> task([to, group, registry = sheet.registry] {
-    prometheus::Gateway gateway(to.host, to.port, "markproof", group);
-    gateway.RegisterCollectable(registry);
-    return gateway.Push();
-  });
-  auto answer = task.get_future();
-  std::thread(std::move(task)).detach();
-  const int status = answer.wait_for(kPushTimeout) == std::future_status::ready ? answer.get() : -1;
-  if (status / 100 == 2) return {};
-  return fail("cannot push the metrics to {}:{}: {}", to.host, to.port,
-              status < 0 ? "no answer" : fmt::format("HTTP status {}", status));
-}
-
 }  // namespace
 
 std::string render_metrics(const RunState& state) {
   Sheet sheet(Labels{{"suite", suite_label(state.job_name)}, {"kind", kind_label(state)}});
-  add_run(sheet, state);
-  return prometheus::TextSerializer().Serialize(sheet.registry->Collect());
+  add_cases(sheet, state);
+  add_findings(sheet, state);
+  add_shards(sheet, state);
+  add_progress(sheet, state);
+  return sheet.text();
 }
 
-Result<Pushgateway> Pushgateway::parse(const std::string& url) {
-  const std::string full = url.contains("://") ? url : "http://" + url;
-  const std::size_t start = full.find("://") + 3;
-  const std::size_t path = std::min(full.find('/', start), full.size());
-  if ((!full.starts_with("http://") && !full.starts_with("https://")) || path == start) {
-    return fail("--pushgateway: expected http://HOST:PORT, but got {}", json_quote(url));
+Result<std::string> pushgateway_url(const std::string& given) {
+  std::string url = given.contains("://") ? given : "http://" + given;
+  if ((!url.starts_with("http://") && !url.starts_with("https://")) || url.ends_with("//")) {
+    return fail("--pushgateway: expected http://HOST:PORT or https://HOST:PORT");
   }
-  const std::string rest = full.substr(path, full.size() - path - (full.ends_with('/') ? 1 : 0));
-  const std::size_t colon = full.find_last_not_of("0123456789", path - 1);
-  if (colon > start && full[colon] == ':') {
-    return Pushgateway{full.substr(0, colon), full.substr(colon + 1, path - colon - 1) + rest};
-  }
-  return Pushgateway{full.substr(0, path), (full.starts_with("https") ? "443" : "80") + rest};
+  if (url.ends_with('/')) url.pop_back();
+  return url;
 }
 
-Result<> push_metrics(const RunState& state, const Pushgateway& gateway) {
-  const std::string suite = suite_label(state.job_name);
-  Sheet run{Labels()};
-  add_run(run, state);
-  return push(gateway, {{"suite", suite}, {"kind", kind_label(state)}}, run);
+// prometheus-cpp's own client has no timeout, and would load libcurl at every start of the program.
+Result<> push_metrics(const RunState& state, const std::string& url) {
+  const auto answer = http::send({.method = "PUT",
+                                  .url = fmt::format("{}/metrics/job/markproof/suite/{}/kind/{}", url,
+                                                     suite_label(state.job_name), kind_label(state)),
+                                  .headers = {"Content-Type: text/plain; version=0.0.4"},
+                                  .body = render_metrics(state),
+                                  .timeout_seconds = kPushSeconds});
+  if (!answer) return fail("cannot push the metrics: {}", answer.error().message);
+  if (answer->status / 100 != 2) return fail("cannot push the metrics: HTTP status {}", answer->status);
+  return {};
 }
 
 }  // namespace markproof::coordinator

@@ -24,14 +24,10 @@ struct RunState {
 // In the text format, as scraped and as metrics.prom holds them.
 std::string render_metrics(const RunState& state);
 
-// "http://HOST:PORT" or "HOST:PORT".
-struct Pushgateway {
-  static Result<Pushgateway> parse(const std::string& url);
-  std::string host;  // with the scheme
-  std::string port;  // with the path, if any
-};
+// Checks what --pushgateway gave. HOST:PORT alone means http.
+Result<std::string> pushgateway_url(const std::string& given);
 
 // Replaces the metrics of the last run of the same job and kind. A run that did not finish is a kind of its own.
-Result<> push_metrics(const RunState& state, const Pushgateway& gateway);
+Result<> push_metrics(const RunState& state, const std::string& url);
 
 }  // namespace markproof::coordinator

@@ -13,7 +13,9 @@ job:
   codec: ""
   # The text of the baseline: --set-file job.baseline=baseline.json
   baseline: ""
-  # More flags for the coordinator.
+  # Or its path in the image, if it is over 1 MB. A baseline that the job file names is not used.
+  baselinePath: ""
+  # More flags for the coordinator of a full run.
   args: []
 
 workers:

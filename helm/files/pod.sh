@@ -32,7 +32,7 @@ prune() {
 # The baseline as this pass leaves it. markproof writes one only after a complete pass.
 write_baseline() {
   local draft=/tmp/baseline.json action=--init verdict=0
-  [[ ! -s /config/baseline.json ]] || { cat /config/baseline.json >$draft && action=--lower; }
+  [[ -z $BASELINE ]] || { cat "$BASELINE" >$draft && action=--lower; }
   local before
   before=$(stat -c %i $draft 2>/dev/null || true)
   markproof report "$folder" --baseline=$draft $action --shrink-steps=0 --max-findings=0 --out=/tmp/report \
@@ -52,8 +52,9 @@ coordinate() {
     [[ -L $folder/rerun-of ]] || ln -s "$(readlink -f "$runs/$RERUN_OF")" "$folder/rerun-of"
     source=$(readlink "$folder/rerun-of")
     flags=("--rerun=$source")
-  elif [[ -s /config/baseline.json ]]; then
-    flags+=(--baseline=/config/baseline.json)
+  else
+    # Even if empty, so that the run and write_baseline use the same one, whatever the job file names.
+    flags+=(--baseline "$BASELINE")
   fi
   prune "$source"
   supervise markproof coordinator "${flags[@]}" "${shared[@]}" --bind=tcp://0.0.0.0:5555 --metrics=0.0.0.0:9100 \

@@ -48,6 +48,7 @@ template:
           - {name: SERVICE, value: {{ quote $name }}}
           - {name: JOB, value: {{ ternary .Values.job.name (printf "/config/%s" (include "markproof.jobFile" .)) (empty .Values.job.file) | quote }}}
           - {name: CODEC, value: {{ quote .Values.job.codec }}}
+          - {name: BASELINE, value: {{ ternary .Values.job.baselinePath "/config/baseline.json" (empty .Values.job.baseline) | quote }}}
           - {name: RERUN_OF, value: {{ quote $rerunOf }}}
           - {name: WORKER_JOBS, value: {{ int64 .Values.workers.jobs | quote }}}
           - {name: KEEP_RUNS, value: {{ int64 .Values.storage.keepRuns | quote }}}

@@ -143,7 +143,9 @@ class Check(ClusterCase):
         self.markproof("diff", "whole", "merged")
 
         self.markproof("report", "merged", "--baseline=known.json", "--init")
-        self.markproof("check", *STOCK, "--baseline=known.json")
+        self.markproof("check", *STOCK, "--baseline=known.json", "--out=known")
+        self.markproof("report", "known")
+        self.markproof("report", "known", "--baseline", "", expect=1)
 
     def test_a_rerun_checks_only_the_failures_with_todays_codec(self):
         self.module("# a", "> a\n\n> a")
