@@ -36,7 +36,8 @@ def convert(text: str, reader: str, writer: str) -> str:
 
 
 def parse(source: str) -> Any:
-    return json.loads(convert(source, DIALECT, "json"))
+    # The pandoc program ends its input with a newline, and its reader relies on that.
+    return json.loads(convert(source if source.endswith("\n") else source + "\n", DIALECT, "json"))
 
 
 def serialize(document: Json) -> str:

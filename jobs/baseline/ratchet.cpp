@@ -37,10 +37,18 @@ Result<std::optional<Baseline>> load_applicable(const BaselineOptions& options) 
 }
 
 Pins pins_of(const Job& job, const RunFacts& facts) {
-  return {{{"inline", job.bound.inline_tokens}, {"blocks", job.bound.blocks}, {"size", job.bound.size}},
-          {facts.rules.run.begin(), facts.rules.run.end()},
-          count_in(facts.tally, "cases"),
-          count_in(facts.tally, "refused")};
+  Pins pins{.rules = {facts.rules.run.begin(), facts.rules.run.end()},
+            .cases = count_in(facts.tally, "cases"),
+            .refused = count_in(facts.tally, "refused")};
+  // A bound that no part of the job reads is a default, which a release may change.
+  for (const Part& part : job.parts) {
+    if (part.kind == "classic") {
+      pins.bound.insert({{"inline", job.bound.inline_tokens}, {"blocks", job.bound.blocks}});
+    } else if (part.kind != "files") {
+      pins.bound.emplace("size", job.bound.size);
+    }
+  }
+  return pins;
 }
 
 }  // namespace

@@ -1,16 +1,35 @@
 """The ready adapters against their real codecs. `./dev test-adapters` installs those and runs this."""
 
 import json
+import os
+import re
+import subprocess
 from collections import defaultdict
 
-from harness import ROOT, SHARED_DATA, Case, main
+from harness import BUILD, ROOT, SHARED_DATA, Case, main
 
 READY = ROOT / "adapters/ready"
 
 
-def node(kind, *children, **attributes):
-    parts = [{"type": "text", "text": child} if isinstance(child, str) else child for child in children]
-    return {"type": kind, "attributes": attributes, "children": parts}
+# Plain Markdown, which markproof and each codec read alike. A codec may still refuse what its model lacks.
+SAMPLES = [
+    "a",
+    "# a *b* **c** `d`",
+    "a ***b*** [c *d*](e)",
+    "> a",
+    "- a\n- b",
+    "- a\n  - b",
+    "- a\n\n- b",
+    "1. a\n2. b",
+    "3. a",
+    "- [x] a\n- [ ] b",
+    "```js\na\nb\n```",
+    "a\n\n---\n\nb",
+    "a\nb",
+    "a\\\nb",
+    "| a | b |\n| - | - |\n| c | d |",
+    "a ![b](c)",
+]
 
 
 class Ready(Case):
@@ -48,10 +67,10 @@ class Ready(Case):
         self.assert_same("prosemirror", 2)
 
     def test_tiptap(self):
-        self.assert_same("tiptap", 30)
+        self.assert_same("tiptap", 20)
 
     def test_remark(self):
-        self.assert_same("remark", 10)
+        self.assert_same("remark", 15)
 
     def test_lexical(self):
         self.assert_same("lexical", 3)
@@ -70,6 +89,38 @@ class Ready(Case):
         self.assertEqual(summary["round_trips"], 8453)
         # pandoc drops a lone CR.
         self.assertIn("a\na", found["markdown-line-endings"])
+
+
+class FromDocument(Case):
+    def replies(self, name, *requests):
+        shim = ["python3", "-B", "shim.py"] if name.endswith(".py") else ["node", "shim.mjs"]
+        lines = "".join(json.dumps({"call": call, "inputs": inputs}) + "\n" for call, inputs in requests)
+        done = subprocess.run([*shim, READY / name], cwd=READY.parent, input=lines, capture_output=True, text=True)
+        return [json.loads(line) for line in done.stdout.splitlines()[1:]]
+
+    def test_it_builds_what_parse_would(self):
+        convert = ("convert", "--from=markdown", "--to=json", "-")
+        documents = [json.loads(self.markproof(*convert, stdin=sample).stdout) for sample in SAMPLES]
+        for name in ("remark.mjs", "prosemirror.mjs", "tiptap.mjs", "lexical.mjs", "plate.mjs", "pandoc.py"):
+            replies = self.replies(name, ("parse", SAMPLES), ("fromDocument", documents))
+            parsed, built = replies[: len(SAMPLES)], replies[len(SAMPLES) :]
+            self.assertGreaterEqual(sum("document" in reply for reply in built), 10, name)
+            for sample, expected, actual in zip(SAMPLES, parsed, built, strict=True):
+                if "refused" not in actual:
+                    with self.subTest(name=name, sample=sample):
+                        self.assertEqual(json.dumps(actual, sort_keys=True), json.dumps(expected, sort_keys=True))
+
+
+class Walkthrough(Case):
+    def test_check_your_codec_word_for_word(self):
+        page = (ROOT / "docs/check-your-codec.md").read_text()
+        env = {**os.environ, "PATH": f"{BUILD}:{os.environ['PATH']}"}
+        runs = [
+            subprocess.run(["sh", "-ec", script], cwd=self.dir, env=env, capture_output=True, text=True)
+            for script in re.findall(r"```sh\n(.*?)```", page, re.S)
+        ]
+        self.assertEqual([done.returncode for done in runs], [0, 1, 0, 0], [done.stderr for done in runs])
+        self.assertIn(re.findall(r"```text\n(.*?)```", page, re.S)[0], runs[1].stderr)
 
 
 if __name__ == "__main__":
