@@ -1,7 +1,9 @@
 # shellcheck shell=bash
-# need_npm FOLDER: installs the folder's locked packages, unless they are newer than its lock file.
+# need_npm FOLDER: installs the folder's locked packages, unless they were installed from this very lock file.
 need_npm() {
+  local stamp=$1/node_modules/.installed-from
   need_node
-  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
-    (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+  cmp -s "$1/package-lock.json" "$stamp" && return
+  (cd "$1" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error >&2)
+  cp "$1/package-lock.json" "$stamp"
 }

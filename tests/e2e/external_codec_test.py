@@ -84,7 +84,9 @@ class Misbehaving(ToyCase):
             parse="""if (source === "!") for (const hog = []; ; ) hog.push(new Array(1e6).fill(0.5));
             if (source === "#") return new Promise(() => {});"""
         )
-        details = {finding["source"]: finding["detail"] for finding in self.check("--shrink-steps=0", expect=1).findings}
+        details = {
+            finding["source"]: finding["detail"] for finding in self.check("--shrink-steps=0", expect=1).findings
+        }
         self.assertEqual(set(details), {"!", "#"})
         self.assertIn("out of memory", details["!"])
         self.assertIn("never settled", details["#"])
@@ -114,7 +116,9 @@ class Misbehaving(ToyCase):
         self.assertIn("not found", self.check("--codec-command=no-such-program", expect=2).stderr)
 
     def test_random_ids_are_named_with_the_setting_that_fixes_them(self):
-        self.codec(parse="return { nodes: [{ id: `${Math.random()}`, text }] };", serialize="return document.nodes[0].text;")
+        self.codec(
+            parse="return { nodes: [{ id: `${Math.random()}`, text }] };", serialize="return document.nodes[0].text;"
+        )
         self.assertRegex(self.check(expect=2).stderr, r"nodes.*0.*id(.|\n)*id_keys")
         self.job(tail='[equality]\nid_keys = ["id"]')
         self.assertGreater(self.check().summary["hidden_by_equality"], 0)
@@ -182,7 +186,9 @@ class Interfaces(ToyCase):
             self.check(f"--codec-command=tee -a sent | node {shim} codec.mjs | tee -a received", "--case=1. a")
         lines = {line for name in ("sent", "received") for line in (self.dir / name).read_text().splitlines()}
         messages = [json.loads(line) for line in lines]
-        self.assertEqual({one.get("call") for one in messages}, {None, "parse", "serialize", "parseSlice", "openStream"})
+        self.assertEqual(
+            {one.get("call") for one in messages}, {None, "parse", "serialize", "parseSlice", "openStream"}
+        )
         self.assert_schema("protocol", *messages)
 
 

@@ -59,7 +59,9 @@ class Triage(ToyCase):
         self.assertIn(["# *"], self.classes())
 
     def test_a_symptom_of_a_smaller_failing_source_joins_its_class_and_is_still_shown(self):
-        self.codec(parse='if (text === "# ") return { type: "heading", text };', serialize='text = text.replace("!", "");')
+        self.codec(
+            parse='if (text === "# ") return { type: "heading", text };', serialize='text = text.replace("!", "");'
+        )
         done = self.check(expect=1)
         self.assertEqual(done.summary["classes"], 1)
         self.assertIn('also    "# !": doc became heading', done.stderr)
@@ -80,7 +82,10 @@ class Triage(ToyCase):
 
     def test_a_generated_document_is_shrunk(self):
         text_of = "const textOf = (node) => node.text ?? (node.children ?? []).map(textOf).join('');"
-        self.codec(rest=text_of + "export const fromDocument = (node) => parse(textOf(node));", serialize='text = text.replace("*", "");')
+        self.codec(
+            rest=text_of + "export const fromDocument = (node) => parse(textOf(node));",
+            serialize='text = text.replace("*", "");',
+        )
         self.job(tail='[[parts]]\nkind = "documents"')
         done = self.check("--size=3", "--out=out", expect=1)
         self.assertEqual(done.summary["classes"], 1)
@@ -123,7 +128,9 @@ class Files(ToyCase):
         self.assertEqual([json.loads(line) for line in lines], whole.findings[:3])
 
     def test_users_text_stays_text(self):
-        self.codec(serialize="if (text.length > 50) return text + text;", parse="if (text.length > 99) throw new Error(text);")
+        self.codec(
+            serialize="if (text.length > 50) return text + text;", parse="if (text.length > 99) throw new Error(text);"
+        )
         self.write("<b>,%0A.md", HOSTILE)
         done = self.check("--out=out", "--files", "<b>,%0A.md", expect=1, env={"GITHUB_ACTIONS": "true"})
         self.assertFalse(Page(self.dir / "out/report.html").tags & {"script", "b"})

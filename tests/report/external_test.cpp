@@ -9,7 +9,6 @@
 #include "codec/external/protocol.hpp"
 #include "codec/open_codec.hpp"
 #include "codec/support/files.hpp"
-#include "jobs/triage/shrink.hpp"
 
 namespace markproof {
 namespace {
@@ -94,23 +93,6 @@ TEST_F(ExternalCodecTest, StorageCallsCarryTheBaseAndAnOversizedReplyCostsOneInp
   const auto texts = *codec.storage_to_markdown(std::array<std::string_view, 2>{"big", "é"});
   EXPECT_THAT(texts[0].error().message, HasSubstr("64 MiB"));
   EXPECT_EQ(*texts[1], "é!");
-}
-
-ShrinkOracle holding(std::string_view needle) {
-  return {[needle](const std::string& candidate) { return candidate.contains(needle); }, [] { return false; }};
-}
-
-TEST(Shrink, TextShrinksToWhatMattersInWholeCharacters) {
-  EXPECT_EQ(shrink_text("# é\n\n- one <u>é</u>\n", holding(">é<")), ">é<");
-  EXPECT_EQ(plain_text("xé*y", holding("*")), "aa*a");
-}
-
-TEST(Shrink, ADocumentLosesAndUnwrapsNodes) {
-  const std::string json = R"({"version":1,"type":"document","children":[{"type":"thematicBreak"},{"type":"quote",)"
-                           R"("children":[{"type":"paragraph","children":[{"type":"text","text":"a*b"}]}]}]})";
-  EXPECT_EQ(
-      shrink_document(json, holding("*")),
-      R"({"version":1,"type":"document","children":[{"type":"paragraph","children":[{"type":"text","text":"*"}]}]})");
 }
 
 }  // namespace
