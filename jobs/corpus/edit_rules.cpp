@@ -157,13 +157,13 @@ class ForeignEdits {
     const auto metrics = confluence::measure(exam_.source, result);
     if (!metrics) return "the result is not well-formed: " + metrics.error().message;
     const bool removes = edit.kind == EditKind::Delete;
-    const bool keeps_blocks = !removes && edit.kind != EditKind::ChangeWord;
-    if (keeps_blocks && metrics->identity.lost > 0) return "an id has left its node";
-    if (repeated_ids(result) > repeated_ids(exam_.source)) return "an id is doubled";
-    if (edit.kind == EditKind::Swap ||
-        differs_by_one_run(removes ? result : exam_.source, removes ? exam_.source : result))
-      return "";
-    return "untouched blocks have other bytes: " + first_byte_difference(exam_.source, result);
+    const bool in_one_place =
+        removes ? differs_by_one_run(result, exam_.source) : differs_by_one_run(exam_.source, result);
+    if (edit.kind != EditKind::Swap && !in_one_place) {
+      return "untouched blocks have other bytes: " + first_byte_difference(exam_.source, result);
+    }
+    if (!removes && edit.kind != EditKind::ChangeWord && metrics->identity.lost > 0) return "an id has left its node";
+    return repeated_ids(result) > repeated_ids(exam_.source) ? "an id is doubled" : "";
   }
 
   Result<> try_edit(const Edit& edit) {

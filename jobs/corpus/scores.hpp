@@ -44,7 +44,8 @@ inline std::string shown_score(const confluence::Score& score) {
 inline std::string shortfall(const Metric& metric, const confluence::Score& score, double floor) {
   constexpr double kRounding = 1e-12;
   if (score.value() >= floor - kRounding) return "";
-  return fmt::format("{} is {} ({} of {}), below {}", metric.title, shown_score(score), score.lost, score.total, floor);
+  return fmt::format("{} is {} ({} lost of {}), below {}", metric.title, shown_score(score), score.lost, score.total,
+                     floor);
 }
 
 // The counts of one fixture are under this prefix. Only those that are not zero are kept, so a clean page has none.

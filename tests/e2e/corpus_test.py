@@ -96,7 +96,7 @@ class PlantedFaults(CorpusCase):
         self.write("c/page.xhtml", f"<p>{'x' * 97}hij</p>")
         _, findings = self.toy("lose-text", "--only=r3-normalising")
         self.assertEqual(
-            [one["detail"] for one in findings], ["over the corpus, M1 text is 0.9800 (2 of 100), below 0.995"]
+            [one["detail"] for one in findings], ["over the corpus, M1 text is 0.9800 (2 lost of 100), below 0.995"]
         )
 
     def test_r4_sees_what_r3_cannot_in_any_spelling(self):

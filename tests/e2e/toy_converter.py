@@ -41,7 +41,7 @@ def markdown_to_storage(markdown, base):
         tags = [tags[texts.index(text)] for text in texts]
     if FAULT == "move-id":
         tags.reverse()
-    blocks = [f"{tag}{text}</p>" for tag, text in zip(tags, texts)]
+    blocks = [f"{tag}{text}</p>" for tag, text in zip(tags, texts, strict=False)]
     page = "".join(blocks[:-1] if FAULT == "lose-block" else blocks)
     if FAULT == "lose-text":
         page = page.replace("hij", "h")
