@@ -16,6 +16,9 @@ constexpr std::string_view kAddedTriggers = ":$^{";
 constexpr std::size_t kFixedAllowance = 2'000'000;
 constexpr std::size_t kAllowancePerByte = 200;
 
+// Below this many bytes no walk can be long.
+constexpr std::size_t kLongLeaf = 4096;
+
 constexpr auto kStartsSyntax = [] {
   std::array<bool, 256> table{};
   for (const char c : std::string_view("\n\\`&_*[<~:$@{")) table[static_cast<unsigned char>(c)] = true;
@@ -71,8 +74,18 @@ cmark_node* match_footnote_label(const cmark_node* parent, cmark_inline_parser* 
   return take_source(subject, rest.substr(0, end), Role::FootnoteLabel);
 }
 
+// When a link closes, cmark-gfm looks for the first delimiter in its text, and walks the whole leaf if there is none.
+// So give it one that can neither open nor close.
+void shorten_link_walk(const cmark_node* parent, cmark_inline_parser* subject) {
+  cmark_node* bracket = parent->last_child;
+  if (bracket != nullptr && bracket->type == CMARK_NODE_TEXT && view(bracket->as.literal).ends_with('[')) {
+    cmark_inline_parser_push_delimiter(subject, '[', 0, 0, bracket);
+  }
+}
+
 cmark_node* match_inline(cmark_syntax_extension* /*self*/, cmark_parser* parser, cmark_node* parent, unsigned char c,
                          cmark_inline_parser* subject) {
+  if (static_cast<std::size_t>(parent->content.size) > kLongLeaf) shorten_link_walk(parent, subject);
   if (c == '~') return gfm().strikethrough->match_inline(gfm().strikethrough, parser, parent, c, subject);
   if (c != 'w' && c != ':' && c != '$' && c != '^' && c != '{') return nullptr;
   const std::string_view text = view(*cmark_inline_parser_get_chunk(subject));
@@ -105,11 +118,23 @@ bool has_www(std::string_view text) {
   return false;
 }
 
-// Each closed link walks over every image that is still open.
-std::size_t image_walk_cost(std::string_view text) {
+// Each closed link walks over every image that is still open; and, unless shorten_link_walk saw it, every delimiter.
+std::size_t link_walk_cost(std::string_view text) {
+  constexpr CharSet kDelimiters = "*_~";
+  constexpr CharSet kHandledByCmark = "\n`\\&<*_'\"-.[]!";
   std::size_t images = 0;
-  for (std::size_t at = 0; (at = text.find("![", at)) != std::string_view::npos; ++at) ++images;
-  return images == 0 ? 0 : images * static_cast<std::size_t>(std::ranges::count(text, ']')) / 16;
+  std::size_t closers = 0;
+  std::size_t delimiters = 0;
+  std::size_t unseen = 0;
+  char before = '\0';
+  for (const char c : text) {
+    images += c == '[' && before == '!' ? 1 : 0;
+    closers += c == ']' ? 1 : 0;
+    delimiters += kDelimiters.has(c) && c != before ? 1 : 0;
+    unseen += before == '[' && kHandledByCmark.has(c) ? 1 : 0;
+    before = c;
+  }
+  return (images * closers + delimiters * std::min(unseen, closers)) / 16;
 }
 
 }  // namespace
@@ -121,7 +146,7 @@ bool is_plain_text(std::string_view text) {
 
 cmark_node* parse_inlines(Session& session, std::string_view text) {
   session.allow(kFixedAllowance + kAllowancePerByte * text.size());
-  if (text.size() > 4096 && !session.spend(image_walk_cost(text))) return nullptr;
+  if (text.size() > kLongLeaf && !session.spend(link_walk_cost(text))) return nullptr;
   cmark_parser* parser = session.parser();
   parser->inline_syntax_extensions = &inline_extensions;
   cmark_node* leaf = session.new_node(CMARK_NODE_PARAGRAPH, Role::None);

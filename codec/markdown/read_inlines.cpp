@@ -212,7 +212,7 @@ Result<> read_inlines(Session& session, std::string_view text, Node& leaf, std::
   const Arena::Mark mark = session.arena().mark();
   const cmark_node* parsed = parse_inlines(session, text);
   if (parsed == nullptr) {
-    return fail("this paragraph is past the limit on rescanning: it has thousands of unclosed images, tags or URLs");
+    return fail("this paragraph is past the limit on rescanning: it has thousands of links, images or unclosed tags");
   }
   const bool has_at_sign = text.size() < 32 ? has_any(text, "@") : text.contains('@');
   // Only one session runs at a time, so the stack's memory can serve them all.

@@ -26,7 +26,12 @@ class SpecExamples(Case):
         self.markproof("convert", "--from=markdown", "--to=json", "source", "--out=json")
         self.markproof("convert", "--from=json", "--to=markdown", "json", "--out=written")
         differing = [path.name for path in sources if html_of(path) != html_of(self.dir / "written" / path.name)]
-        self.assertEqual(differing, [])
+        # The one difference is a spelling: the source has <br>, and markproof writes <br/>.
+        self.assertEqual(differing, ["gfm-extensions-12.md"])
+        self.assertEqual(
+            html_of(self.dir / "source" / differing[0]).replace(b"<br>", b"<br/>"),
+            html_of(self.dir / "written" / differing[0]),
+        )
 
 
 if __name__ == "__main__":
