@@ -91,7 +91,7 @@ def main() -> None:
             scaling(f"convert {name}", make, converted, path)
         blocks = b"# a\n\nb *c* [d](e)\nf\n\n- g\n- h\n\n"
         scaling("stream", lambda times: blocks * 5_000 * times, streamed, path)
-        scaling("stream definitions", lambda times: shapes["definitions"](times)[: 10_000 * times], streamed, path)
+        scaling("stream definitions", shapes["definitions"], streamed, path)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@
 #include <cmath>
 #include <cstdio>
 #include <cstring>
-#include <new>
 
 #include "cli/command.hpp"
 #include "codec/support/text.hpp"
@@ -100,8 +99,6 @@ Result<Verdict> run_to_the_end(int argc, char** argv) try {
 }  // namespace markproof::cli
 
 int main(int argc, char** argv) {
-  // Without a handler, mimalloc's operator new aborts.
-  std::set_new_handler([] { throw std::bad_alloc(); });
   const auto verdict = markproof::cli::run_to_the_end(argc, argv);
   if (verdict) return static_cast<int>(*verdict);
   std::fprintf(stderr, "markproof: %s\n", markproof::printable(verdict.error().message).c_str());

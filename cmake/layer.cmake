@@ -17,7 +17,7 @@ endif()
 option(MARKPROOF_FUZZ "Build with ASan and UBSan, and add the libFuzzer targets (needs Clang)" OFF)
 if(MARKPROOF_FUZZ)
   add_compile_options(-O1 -gline-tables-only -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all)
-  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS MARKPROOF_SANITIZED)
   add_link_options(-fsanitize=address,undefined)
 else()
   # Programs use mimalloc, which makes small parses a sixth faster. The library leaves that choice to its users.

@@ -20,7 +20,7 @@ cmark_mem arena_memory{
 
 }  // namespace
 
-Session::Session(const Labels* known, std::vector<std::string>* asked)
+Session::Session(const KnownLabels* known, std::vector<std::string>* asked)
     : turn_(parser_turn), parser_(cmark_parser_new_with_mem(0, &arena_memory)), known_(known), asked_(asked) {
   active_session = this;
 }

@@ -63,7 +63,7 @@ inline constexpr std::string_view kReferenceUrl = "\xFF";
 class Session {
  public:
   // `known` holds the labels that are defined outside the text. If `asked` is set, it gets each label looked up.
-  Session(const Labels* known, std::vector<std::string>* asked);
+  Session(const KnownLabels* known, std::vector<std::string>* asked);
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -88,7 +88,7 @@ class Session {
  private:
   std::lock_guard<std::mutex> turn_;
   cmark_parser* parser_;
-  const Labels* known_;
+  const KnownLabels* known_;
   std::vector<std::string>* asked_;
   Labels defined_;
   std::int64_t allowance_ = 0;

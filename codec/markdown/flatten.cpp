@@ -32,7 +32,7 @@ bool is_raw_tag(const std::string& html) {
 }
 
 bool is_spellable_span(const Node& span) {
-  if (!is_inline_tag(span.text) || !are_spellable(span.attributes) ) return false;
+  if (!is_inline_tag(span.text) || !are_spellable(span.attributes)) return false;
   if (span.attributes.has(kNodeAttribute) && carried_node({span.text, span.attributes})) return false;
   const auto kind = span.attributes.empty() ? kind_for_tag(span.text) : std::nullopt;
   const bool more_than_text =
@@ -48,7 +48,8 @@ class Flattener {
   void add_children(const Node& parent) {
     for (std::size_t index = 0; index < parent.children.size(); ++index) {
       const Node& node = parent.children[index];
-      if ((caution_.carry_first && out_.pieces.empty()) || !add_spelled(parent, index)) add_tagged(node, open_carrier(node), "span");
+      if ((caution_.carry_first && out_.pieces.empty()) || !add_spelled(parent, index))
+        add_tagged(node, open_carrier(node), "span");
     }
   }
 
@@ -114,9 +115,9 @@ class Flattener {
   bool is_defined(const Node& reference) {
     const std::string_view label = reference.attributes.get("label");
     const bool taken_by_footnote = reference.kind != Kind::FootnoteReference && label.starts_with('^') &&
-                                   labels_.get().contains(label_key(label.substr(1), LabelKind::Footnote));
+                                   labels_.contains(label_key(label.substr(1), LabelKind::Footnote));
     return has_spellable_label(reference) && label.size() <= kMaxLabelBytes && !taken_by_footnote &&
-           labels_.get().contains(label_key(reference));
+           labels_.contains(label_key(reference));
   }
 
   // Whether source text with newlines would come back whole: a paragraph trims the start of each line.
@@ -167,7 +168,7 @@ class Flattener {
 
   bool add_footnote(std::span<const Node> siblings, std::size_t index) {
     const Node& footnote = siblings[index];
-    
+
     const Kind next = index + 1 < siblings.size() ? siblings[index + 1].kind : Kind::Text;
     const bool link_follows = next == Kind::Link || next == Kind::LinkReference;
     out_.needs_proof = out_.needs_proof || link_follows;

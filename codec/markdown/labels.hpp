@@ -17,6 +17,13 @@ enum class LabelKind : std::uint8_t { Link, Footnote };
 // Holds keys.
 using Labels = std::unordered_set<std::string>;
 
+// The labels that are defined outside the text being parsed.
+class KnownLabels {
+ public:
+  virtual ~KnownLabels() = default;
+  [[nodiscard]] virtual bool contains(const std::string& key) const = 0;
+};
+
 // Equal for labels that match: those of one kind that differ only in case and spacing.
 std::string label_key(std::string_view label, LabelKind kind);
 // The key of a definition or reference.

@@ -82,7 +82,7 @@ Result<Parsed> parse(std::string_view source, const ParseOptions& options) {
   return parsed;
 }
 
-Result<Node> parse_leaf(const std::string& text, Kind kind, const Labels* known) {
+Result<Node> parse_leaf(const std::string& text, Kind kind, const KnownLabels* known) {
   Session session(known, nullptr);
   Node leaf{kind};
   TRY(read_inlines(session, text, leaf, 0));

@@ -13,11 +13,11 @@
 namespace markproof::markdown {
 
 struct ParseOptions {
-  std::size_t from = 0;           // 0, or the offset of an earlier Cut
-  std::size_t first_line = 1;     // the line that starts there
-  const Labels* known = nullptr;  // labels defined outside this text
-  bool streaming = false;         // fill `cuts`, `defined`, `asked` and `diagnostics`
-  bool lines = false;             // fill `lines`
+  std::size_t from = 0;                // 0, or the offset of an earlier Cut
+  std::size_t first_line = 1;          // the line that starts there
+  const KnownLabels* known = nullptr;  // labels defined outside this text
+  bool streaming = false;              // fill `cuts`, `defined`, `asked` and `diagnostics`
+  bool lines = false;                  // fill `lines`
 };
 
 // A place after which no text can change the blocks before it, other than by defining a label that they asked for.
@@ -43,6 +43,6 @@ struct Parsed {
 Result<Parsed> parse(std::string_view source, const ParseOptions& options);
 
 // Parses the text of one leaf of the given kind by itself.
-Result<Node> parse_leaf(const std::string& text, Kind kind, const Labels* known);
+Result<Node> parse_leaf(const std::string& text, Kind kind, const KnownLabels* known);
 
 }  // namespace markproof::markdown

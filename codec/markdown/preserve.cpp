@@ -81,12 +81,12 @@ class PreservingWriter {
     if (origin == nullptr) return {};
     if (origin->digest == block_digest) return {.source = true};
     const std::string source = replace_all(origin->head, ending_, "\n");
-    const auto old = parse(source, {.known = &labels_.get()});
+    const auto old = parse(source, {.known = &labels_});
     if (!old || old->blocks.size() != 1) return {};
     const Position position = position_of(index, index + 1);
     const std::string merged =
         merge_text(write_blocks(old->blocks, position, labels_), source, write_blocks({&block, 1}, position, labels_));
-    const auto again = parse(merged, {.known = &labels_.get()});
+    const auto again = parse(merged, {.known = &labels_});
     if (!again || again->blocks.size() != 1 || again->blocks[0] != block) return {};
     return {.merged = replace_all(merged, "\n", ending_)};
   }

@@ -12,29 +12,13 @@ namespace markproof::markdown {
 
 struct Slice::Segment {
   Cut start;
-  Cut end;
   std::vector<Node> blocks;
-  std::vector<std::string> asked;
   std::vector<Diagnostic> diagnostics;
-};
-
-// A list that shares its older links, so that a continuation costs nothing for the segments that it keeps.
-struct Slice::Chain {
-  std::shared_ptr<const Segment> segment;
-  mutable std::shared_ptr<const Chain> earlier;
-
-  Chain(std::shared_ptr<const Segment> newest, std::shared_ptr<const Chain> rest)
-      : segment(std::move(newest)), earlier(std::move(rest)) {}
-  Chain(const Chain&) = delete;
-  Chain& operator=(const Chain&) = delete;
-  // Unlinks in a loop: a long list would overflow the stack.
-  ~Chain() {
-    while (earlier && earlier.use_count() == 1) earlier = std::shared_ptr(std::move(earlier->earlier));
-  }
 };
 
 namespace {
 
+// Moves them out; `items` may be left empty once its last ones are taken.
 template <typename T>
 std::vector<T> take_range(std::vector<T>& items, std::size_t begin, std::size_t end) {
   if (begin >= end) return {};
@@ -50,129 +34,131 @@ std::string_view without_cut_character(std::string_view source) {
   return expected <= 4 && source.size() - start < expected ? source.substr(0, start) : source;
 }
 
+template <typename T>
+void sort_unique(std::vector<T>& items) {
+  std::ranges::sort(items);
+  items.erase(std::ranges::unique(items).begin(), items.end());
+}
+
 }  // namespace
 
-// One continuation.
-struct Slice::Parse {
-  std::string_view source;
-  Slice next;
-  std::vector<std::string> fresh_labels;  // defined in the text that was parsed, sorted, without the known ones
+// Turns a copy of a result's checkpoint into the result for a longer source.
+class Slice::Continuation : public KnownLabels {
+ public:
+  Continuation(std::string_view source, Slice& slice) : source_(source), slice_(slice), kept_(slice.finished_) {}
 
-  Result<> run(const Slice& previous) {
-    next.finished_ = previous.finished_;
-    next.finished_labels_ = previous.finished_labels_;
-    next.finished_digest_ = previous.finished_digest_;
-    Cut start{.line = 1};
-    if (next.finished_) start = {next.finished_->segment->end.offset, next.finished_->segment->end.line};
-    if (start.offset > source.size()) return fail("the source is shorter than the one that it continues");
-    Parsed parsed = TRY(parse_from(start, source.size(), next.finished_labels_.get()));
+  // `old_labels` are those that the previous result's tail defined.
+  Result<> run(const std::vector<std::string>& old_labels) {
+    if (kept_.end > source_.size()) return fail("the source is shorter than the one that it continues");
+    Cut start{kept_.end, kept_.next_line};
+    auto parsed = parse_from(start, source_.size());
+    if (!parsed) return std::unexpected(std::move(parsed).error());
+    slice_.tail_labels_ = unfinished(parsed->defined);
+    if (slice_.tail_labels_ != old_labels) TRY(redo_affected(old_labels));
 
-    fresh_labels = new_labels(parsed.defined);
-    if (next.finished_ && fresh_labels != previous.tail_labels_) TRY(redo_affected(previous.tail_labels_));
-
-    const Cut last = parsed.cuts.empty() ? start : parsed.cuts.back();
-    finish_labels(std::span(parsed.defined).first(last.defined));
-    next.tail_ = take_range(parsed.blocks, last.blocks, parsed.blocks.size());
-    next.tail_diagnostics_ = take_range(parsed.diagnostics, last.diagnostics, parsed.diagnostics.size());
-    for (const Cut& end : parsed.cuts) {
-      push(std::make_shared<Segment>(start, end, take_range(parsed.blocks, start.blocks, end.blocks),
-                                     take_range(parsed.asked, start.asked, end.asked),
-                                     take_range(parsed.diagnostics, start.diagnostics, end.diagnostics)));
+    const Cut last = parsed->cuts.empty() ? start : parsed->cuts.back();
+    slice_.tail_ = take_range(parsed->blocks, last.blocks, parsed->blocks.size());
+    slice_.tail_diagnostics_ = take_range(parsed->diagnostics, last.diagnostics, parsed->diagnostics.size());
+    for (const Cut& end : parsed->cuts) {
+      keep(end.offset,
+           {start, take_range(parsed->blocks, start.blocks, end.blocks),
+            take_range(parsed->diagnostics, start.diagnostics, end.diagnostics)},
+           take_range(parsed->asked, start.asked, end.asked));
       start = end;
     }
+    kept_.end = last.offset;
+    kept_.next_line = last.line;
+    if (last.defined > 0) finish_labels(std::span(parsed->defined).first(last.defined));
     return {};
   }
 
-  Result<Parsed> parse_from(const Cut& start, std::size_t end, const Labels* known) {
-    next.parsed_bytes_ += end - start.offset;
-    return markdown::parse(source.substr(0, end),
-                           {.from = start.offset, .first_line = start.line, .known = known, .streaming = true});
+  [[nodiscard]] bool contains(const std::string& key) const override {
+    return kept_.labels.find(key) != nullptr || std::ranges::binary_search(slice_.tail_labels_, key);
   }
 
-  void push(std::shared_ptr<const Segment> segment) {
-    next.finished_ = std::make_shared<Chain>(std::move(segment), std::move(next.finished_));
+ private:
+  Result<Parsed> parse_from(const Cut& start, std::size_t end) {
+    slice_.parsed_bytes_ += end - start.offset;
+    return markdown::parse(source_.substr(0, end),
+                           {.from = start.offset, .first_line = start.line, .known = this, .streaming = true});
   }
 
-  [[nodiscard]] std::vector<std::string> new_labels(std::span<const std::string> labels) const {
+  void keep(std::size_t end, Segment segment, std::vector<std::string> asked) {
+    kept_.segments.set(end, std::make_shared<Segment>(std::move(segment)));
+    sort_unique(asked);
+    for (std::string& label : asked) {
+      if (kept_.labels.find(label) == nullptr) kept_.askers.set({std::move(label), end}, true);
+    }
+  }
+
+  // Those that no finished segment defines, sorted.
+  [[nodiscard]] std::vector<std::string> unfinished(std::span<const std::string> labels) const {
     std::vector<std::string> found;
-    std::ranges::copy_if(labels, std::back_inserter(found), [&](const std::string& label) {
-      return !next.finished_labels_ || !next.finished_labels_->contains(label);
-    });
-    std::ranges::sort(found);
-    found.erase(std::ranges::unique(found).begin(), found.end());
+    std::ranges::copy_if(labels, std::back_inserter(found), [&](auto& label) { return !kept_.labels.find(label); });
+    sort_unique(found);
     return found;
   }
 
-  [[nodiscard]] Labels known_with(std::span<const std::string> more) const {
-    Labels labels = next.finished_labels_ ? *next.finished_labels_ : Labels();
-    labels.insert(more.begin(), more.end());
-    return labels;
-  }
-
   void finish_labels(std::span<const std::string> defined) {
-    if (const auto added = new_labels(defined); !added.empty()) {
-      next.finished_labels_ = std::make_shared<Labels>(known_with(added));
-      for (const std::string& label : added) next.finished_digest_ += hash_text(label);
+    for (std::string& label : unfinished(defined)) {
+      kept_.labels_digest += hash_text(label);
+      kept_.labels.set(std::move(label), true);
     }
-    next.tail_labels_ = new_labels(fresh_labels);
-    next.labels_digest_ = next.finished_digest_;
-    for (const std::string& label : next.tail_labels_) next.labels_digest_ += hash_text(label);
+    slice_.tail_labels_ = unfinished(slice_.tail_labels_);
   }
 
   Result<> redo_affected(const std::vector<std::string>& old_labels) {
     std::vector<std::string> changed;
-    std::ranges::set_symmetric_difference(old_labels, fresh_labels, std::back_inserter(changed));
-    const auto is_affected = [&](const Segment& segment) {
-      return std::ranges::any_of(segment.asked,
-                                 [&](auto& label) { return std::ranges::binary_search(changed, label); });
-    };
-    const Chain* oldest = nullptr;
-    for (const Chain* link = next.finished_.get(); link != nullptr; link = link->earlier.get()) {
-      if (is_affected(*link->segment)) oldest = link;
+    std::ranges::set_symmetric_difference(old_labels, slice_.tail_labels_, std::back_inserter(changed));
+    std::vector<std::size_t> ends;
+    for (const std::string& label : changed) {
+      kept_.askers.visit_from({label, 0}, [&](const auto& asker, bool) {
+        if (asker.first == label) ends.push_back(asker.second);
+        return asker.first == label;
+      });
     }
-    if (oldest == nullptr) return {};
-    std::vector<std::shared_ptr<const Segment>> newer{next.finished_->segment};
-    for (const Chain* link = next.finished_.get(); link != oldest;)
-      newer.push_back((link = link->earlier.get())->segment);
-    next.finished_ = std::shared_ptr(oldest->earlier);
-    const Labels known = known_with(fresh_labels);
-    for (auto old = newer.rbegin(); old != newer.rend(); ++old) {
-      const Segment& segment = **old;
-      if (!is_affected(segment)) {
-        push(*old);
-        continue;
-      }
-      Parsed again = TRY(parse_from(segment.start, segment.end.offset, &known));
-      push(std::make_shared<Segment>(segment.start, segment.end, std::move(again.blocks), std::move(again.asked),
-                                     segment.diagnostics));
+    sort_unique(ends);
+    for (const std::size_t end : ends) {
+      const Cut start = (*kept_.segments.find(end))->start;
+      Parsed again = TRY(parse_from(start, end));
+      keep(end, {start, std::move(again.blocks), (*kept_.segments.find(end))->diagnostics}, std::move(again.asked));
     }
     return {};
   }
+
+  std::string_view source_;
+  Slice& slice_;
+  Finished& kept_;
 };
 
 Result<Slice> Slice::parse(std::string_view source, Strictness strictness, const Slice* previous) {
   static const Slice nothing;
-  Parse parse{strictness == Strictness::Preview ? without_cut_character(source) : source};
-  TRY(parse.run(previous != nullptr ? *previous : nothing));
-  return std::move(parse.next);
+  if (previous == nullptr) previous = &nothing;
+  if (strictness == Strictness::Preview) source = without_cut_character(source);
+  Result<Slice> next;
+  next->finished_ = previous->finished_;
+  if (auto done = Continuation(source, *next).run(previous->tail_labels_); !done) {
+    next = std::unexpected(std::move(done).error());
+  }
+  return next;
 }
 
-std::vector<std::shared_ptr<const Slice::Segment>> Slice::segments() const {
-  std::vector<std::shared_ptr<const Segment>> all;
-  for (const Chain* link = finished_.get(); link != nullptr; link = link->earlier.get()) all.push_back(link->segment);
-  std::ranges::reverse(all);
-  return all;
+template <typename Visitor>
+void Slice::for_each_segment(const Visitor& visit) const {
+  finished_.segments.visit_from(0, [&](std::size_t end, const auto& segment) {
+    visit(end, *segment);
+    return true;
+  });
 }
 
 std::vector<const Node*> Slice::blocks() const {
   std::vector<const Node*> all;
-  const auto add_backwards = [&](const std::vector<Node>& blocks) {
-    for (auto block = blocks.rbegin(); block != blocks.rend(); ++block) all.push_back(&*block);
+  all.reserve(tail_.size() + 4);
+  const auto add = [&](const std::vector<Node>& blocks) {
+    for (const Node& block : blocks) all.push_back(&block);
   };
-  add_backwards(tail_);
-  for (const Chain* link = finished_.get(); link != nullptr; link = link->earlier.get())
-    add_backwards(link->segment->blocks);
-  std::ranges::reverse(all);
+  for_each_segment([&](std::size_t, const Segment& segment) { add(segment.blocks); });
+  add(tail_);
   return all;
 }
 
@@ -184,18 +170,22 @@ Node Slice::document() const {
 
 std::vector<Diagnostic> Slice::diagnostics() const {
   std::vector<Diagnostic> all;
-  for (const auto& segment : segments()) std::ranges::copy(segment->diagnostics, std::back_inserter(all));
-  std::ranges::copy(tail_diagnostics_, std::back_inserter(all));
+  const auto add = [&](const std::vector<Diagnostic>& some) { all.insert(all.end(), some.begin(), some.end()); };
+  for_each_segment([&](std::size_t, const Segment& segment) { add(segment.diagnostics); });
+  add(tail_diagnostics_);
   return all;
 }
 
 std::vector<std::size_t> Slice::segment_ends() const {
   std::vector<std::size_t> ends;
-  for (const Chain* link = finished_.get(); link != nullptr; link = link->earlier.get()) {
-    ends.push_back(link->segment->end.offset);
-  }
-  std::ranges::reverse(ends);
+  for_each_segment([&](std::size_t end, const Segment&) { ends.push_back(end); });
   return ends;
+}
+
+std::uint64_t Slice::labels_digest() const {
+  std::uint64_t digest = finished_.labels_digest;
+  for (const std::string& label : tail_labels_) digest += hash_text(label);
+  return digest;
 }
 
 }  // namespace markproof::markdown

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "codec/document/node.hpp"
-#include "codec/markdown/labels.hpp"
 #include "codec/markdown/markdown.hpp"
+#include "codec/markdown/shared_map.hpp"
 
 namespace markproof::markdown {
 
@@ -34,25 +34,32 @@ class Slice {
 
   // The checkpoint: where the finished segments end, in bytes, and a digest of the labels that they were parsed with.
   [[nodiscard]] std::vector<std::size_t> segment_ends() const;
-  [[nodiscard]] std::uint64_t labels_digest() const { return labels_digest_; }
+  [[nodiscard]] std::uint64_t labels_digest() const;
 
   // How much of the source was parsed to make this result.
   [[nodiscard]] std::size_t parsed_bytes() const { return parsed_bytes_; }
 
  private:
   struct Segment;
-  struct Chain;
-  struct Parse;
+  class Continuation;
 
-  [[nodiscard]] std::vector<std::shared_ptr<const Segment>> segments() const;
+  // Shared between results, so a continuation costs nothing for the segments that it keeps.
+  struct Finished {
+    SharedMap<std::size_t, std::shared_ptr<const Segment>> segments;  // by where they end
+    SharedMap<std::string, bool> labels;                              // those that the segments define
+    SharedMap<std::pair<std::string, std::size_t>, bool> askers;      // other labels, each with a segment that uses it
+    std::uint64_t labels_digest = 0;
+    std::size_t end = 0;
+    std::size_t next_line = 1;
+  };
 
-  std::shared_ptr<const Chain> finished_;  // newest first
+  template <typename Visitor>
+  void for_each_segment(const Visitor& visit) const;
+
+  Finished finished_;
   std::vector<Node> tail_;
   std::vector<Diagnostic> tail_diagnostics_;
-  std::shared_ptr<const Labels> finished_labels_;
-  std::vector<std::string> tail_labels_;  // sorted, and none of them in finished_labels_
-  std::uint64_t finished_digest_ = 0;
-  std::uint64_t labels_digest_ = 0;
+  std::vector<std::string> tail_labels_;  // sorted, and none of them finished
   std::size_t parsed_bytes_ = 0;
 };
 

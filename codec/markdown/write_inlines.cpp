@@ -95,8 +95,8 @@ class PieceWriter {
       const int html = html_block_kind(syntax);
       // `[^a]:` would be a definition.
       const bool defines = footnote && around_.next == ':' && pieces_[index_ + 1].type == Piece::Type::Syntax;
-      const bool opens_block = defines ||
-          (html != 0 && html != 7) || syntax.starts_with("$$") || (html == 7 && without_leading(syntax, "</").starts_with(kCallout));
+      const bool opens_block = defines || (html != 0 && html != 7) || syntax.starts_with("$$") ||
+                               (html == 7 && without_leading(syntax, "</").starts_with(kCallout));
       if (opens_block) out_ += kContinuationIndent;
     }
     after_reference_ = footnote;
@@ -161,7 +161,7 @@ class PieceWriter {
 };
 
 bool reads_back(const std::string& text, const Node& leaf, DefinedLabels& labels) {
-  const auto read = parse_leaf(unindent(text), leaf.kind, text.contains('[') ? &labels.get() : nullptr);
+  const auto read = parse_leaf(unindent(text), leaf.kind, &labels);
   return read && read->children == leaf.children;
 }
 
@@ -176,7 +176,8 @@ bool try_asterisks(std::vector<Piece> pieces, const Node& leaf, const Surroundin
   return reads_back(out, leaf, labels);
 }
 
-void write_with(const Node& leaf, const Surroundings& around, bool carry_first, DefinedLabels& labels, std::string& out) {
+void write_with(const Node& leaf, const Surroundings& around, bool carry_first, DefinedLabels& labels,
+                std::string& out) {
   // Kept between calls for its memory.
   thread_local Flattened flat;
   for (const bool defensive : {false, true}) {
@@ -196,8 +197,8 @@ bool starts_other_block(const std::string& text) {
 
 }  // namespace
 
-const Labels& DefinedLabels::get() {
-  if (labels_) return *labels_;
+bool DefinedLabels::contains(const std::string& key) const {
+  if (labels_) return labels_->contains(key);
   labels_.emplace();
   const auto gather = [&](const auto& self, const Node& block) -> void {
     const Content content = info(block.kind).content;
@@ -208,7 +209,7 @@ const Labels& DefinedLabels::get() {
     for (const Node& child : block.children) self(self, child);
   };
   gather(gather, document_);
-  return *labels_;
+  return labels_->contains(key);
 }
 
 void write_inlines(const Node& leaf, Surroundings around, DefinedLabels& labels, std::string& out) {

@@ -11,14 +11,14 @@
 namespace markproof::markdown {
 
 // The labels that a document defines, gathered when a reference first needs them.
-class DefinedLabels {
+class DefinedLabels : public KnownLabels {
  public:
   explicit DefinedLabels(const Node& document) : document_(document) {}
-  const Labels& get();
+  [[nodiscard]] bool contains(const std::string& key) const override;
 
  private:
   const Node& document_;
-  std::optional<Labels> labels_;
+  mutable std::optional<Labels> labels_;
 };
 
 // Replaces `out`. Of `around`, only `leaf`, `after_definition` and `after_task_box` are read.

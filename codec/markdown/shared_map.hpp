@@ -1,0 +1,75 @@
+// An ordered map whose copies share their nodes: a copy costs nothing, and a change to one costs O(log n).
+// It is a treap that copies the path to each change.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <utility>
+
+namespace markproof::markdown {
+
+template <typename Key, typename Value>
+class SharedMap {
+ public:
+  [[nodiscard]] bool empty() const { return root_ == nullptr; }
+
+  [[nodiscard]] const Value* find(const Key& key) const {
+    const Entry* entry = root_.get();
+    while (entry != nullptr && entry->key != key) entry = (key < entry->key ? entry->before : entry->after).get();
+    return entry != nullptr ? &entry->value : nullptr;
+  }
+
+  void set(Key key, Value value) {
+    // A fixed sequence of priorities that is random enough to keep the tree shallow.
+    priority_ = priority_ * 6364136223846793005U + 1442695040888963407U;
+    root_ = with(root_.get(), std::move(key), std::move(value));
+  }
+
+  // Visits the entries from `first` on, in order, while `visit` returns true.
+  template <typename Visitor>
+  void visit_from(const Key& first, const Visitor& visit) const {
+    visit_below(root_.get(), first, visit);
+  }
+
+ private:
+  struct Entry {
+    Key key;
+    Value value;
+    std::uint64_t priority;
+    std::shared_ptr<Entry> before;
+    std::shared_ptr<Entry> after;
+  };
+
+  // The entry that it returns is new, so the caller may change it.
+  std::shared_ptr<Entry> with(const Entry* entry, Key&& key, Value&& value) const {
+    if (entry == nullptr) return std::make_shared<Entry>(std::move(key), std::move(value), priority_);
+    auto copy = std::make_shared<Entry>(*entry);
+    if (key == entry->key) {
+      copy->value = std::move(value);
+      return copy;
+    }
+    const auto down = key < entry->key ? &Entry::before : &Entry::after;
+    const auto back = key < entry->key ? &Entry::after : &Entry::before;
+    auto child = with((entry->*down).get(), std::move(key), std::move(value));
+    if (child->priority <= copy->priority) {
+      (*copy).*down = std::move(child);
+      return copy;
+    }
+    (*copy).*down = std::exchange((*child).*back, copy);
+    return child;
+  }
+
+  template <typename Visitor>
+  static bool visit_below(const Entry* entry, const Key& first, const Visitor& visit) {
+    if (entry == nullptr) return true;
+    if (!(entry->key < first) && !(visit_below(entry->before.get(), first, visit) && visit(entry->key, entry->value))) {
+      return false;
+    }
+    return visit_below(entry->after.get(), first, visit);
+  }
+
+  std::shared_ptr<Entry> root_;
+  std::uint64_t priority_ = 0;
+};
+
+}  // namespace markproof::markdown
