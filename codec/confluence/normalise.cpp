@@ -36,14 +36,17 @@ void collapse_soft_breaks(Inlines& inlines) {
   for (Node& node : inlines) {
     if (node.kind != Kind::Text && node.kind != Kind::Code) continue;
     if (!node.text.contains('\n') && !node.text.contains('\r')) continue;
-    std::string collapsed;
-    for (auto at = node.text.begin(); at != node.text.end();) {
-      const auto end = is_space(*at) ? std::find_if_not(at, node.text.end(), is_space) : at + 1;
-      const std::string_view run(at, end);
-      collapsed += run.contains('\n') || run.contains('\r') ? " " : run;
-      at = end;
+    std::string& text = node.text;
+    auto kept = text.begin();
+    for (auto at = text.begin(); at != text.end();) {
+      const auto end = std::find_if(at, text.end(), [](char c) { return c == '\n' || c == '\r'; });
+      kept = kept == at ? end : std::copy(at, end, kept);
+      if (end == text.end()) break;
+      while (kept != text.begin() && is_space(*(kept - 1))) --kept;
+      at = std::find_if_not(end, text.end(), is_space);
+      *kept++ = ' ';
     }
-    node.text = std::move(collapsed);
+    text.erase(kept, text.end());
   }
 }
 

@@ -62,7 +62,7 @@ class InlineReader {
     for (const XmlNode& node : nodes) {
       if (node.is_text()) {
         mark(Mark::Type::Text, node.source, node);
-        append_text(out, node.text());
+        add_text(node, out);
       } else if (is_hidden_wrapper(node)) {
         mark(Mark::Type::HiddenOpen, node.before(node), node);
         read_all(node.children(), out);
@@ -82,7 +82,13 @@ class InlineReader {
     if (trace_ != nullptr) trace_->push_back({type, source, &element});
   }
 
-  void read_marked(const XmlNode& element, Kind kind, std::vector<Node>& out) {
+  static void add_text(const XmlNode& text, std::vector<Node>& out) {
+  if (text.type == XmlType::CData) return append_text(out, text.text());
+  if (out.empty() || out.back().kind != Kind::Text) out.emplace_back().kind = Kind::Text;
+  append_decoded(out.back().text, text.inner);
+}
+
+void read_marked(const XmlNode& element, Kind kind, std::vector<Node>& out) {
     const std::size_t opened = trace_ != nullptr ? trace_->size() : 0;
     mark(Mark::Type::Open, element.before(element), element);
     Node node{kind};

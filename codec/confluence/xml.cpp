@@ -231,7 +231,13 @@ bool is_xml_name(std::string_view name) {
 }
 
 std::size_t find_forbidden_character(std::string_view text) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  // Without a branch this loop is vectorised, and nearly all text passes it.
+  unsigned char suspect = 0;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    suspect |= static_cast<unsigned char>((byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0xEF);
+  }
+  for (std::size_t at = 0; suspect != 0 && at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);
     if (byte < 0x20 && !is_xml_character(byte)) return at;
     if (byte == 0xEF && (text.substr(at + 1, 2) == "\xBF\xBE" || text.substr(at + 1, 2) == "\xBF\xBF")) return at;
