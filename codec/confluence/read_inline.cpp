@@ -83,12 +83,12 @@ class InlineReader {
   }
 
   static void add_text(const XmlNode& text, std::vector<Node>& out) {
-  if (text.type == XmlType::CData) return append_text(out, text.text());
-  if (out.empty() || out.back().kind != Kind::Text) out.emplace_back().kind = Kind::Text;
-  append_decoded(out.back().text, text.inner);
-}
+    if (text.type == XmlType::CData) return append_text(out, text.text());
+    if (out.empty() || out.back().kind != Kind::Text) out.emplace_back().kind = Kind::Text;
+    append_decoded(out.back().text, text.inner);
+  }
 
-void read_marked(const XmlNode& element, Kind kind, std::vector<Node>& out) {
+  void read_marked(const XmlNode& element, Kind kind, std::vector<Node>& out) {
     const std::size_t opened = trace_ != nullptr ? trace_->size() : 0;
     mark(Mark::Type::Open, element.before(element), element);
     Node node{kind};

@@ -235,7 +235,8 @@ std::size_t find_forbidden_character(std::string_view text) {
   unsigned char suspect = 0;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    suspect |= static_cast<unsigned char>((byte < 0x20 && byte != '\n' && byte != '\t') || byte == 0xEF);
+    suspect |= (byte < 0x20 ? 0xFF : 0) & (byte != '\n' ? 0xFF : 0);
+    suspect |= byte == 0xEF ? 0xFF : 0;
   }
   for (std::size_t at = 0; suspect != 0 && at < text.size(); ++at) {
     const auto byte = static_cast<unsigned char>(text[at]);

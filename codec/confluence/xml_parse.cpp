@@ -63,8 +63,8 @@ class XmlBuilder {
       const std::size_t offset = std::min(at_ + parsed.offset - kGuard.size(), source_.size());
       if (parsed.status == pugi::status_end_element_mismatch) {
         const std::string_view name = end_tag_name(source_, offset);
-if (name.empty()) return ill_formed(source_, source_.size(), "an element is not closed at the end");
-return ill_formed(source_, offset, fmt::format("</{}> does not close the element that is open here", name));
+        if (name.empty()) return ill_formed(source_, source_.size(), "an element is not closed at the end");
+        return ill_formed(source_, offset, fmt::format("</{}> does not close the element that is open here", name));
       }
       return ill_formed(source_, offset, fmt::format("ill-formed XML ({})", ascii_lower(parsed.description())));
     }

@@ -17,8 +17,7 @@ std::vector<std::filesystem::path> shared_files(std::string_view folder, std::st
 // By name: the pages, then the small inputs.
 std::map<std::string, std::string> shared_pages() {
   std::map<std::string, std::string> pages;
-  for (const auto& path : shared_files("confluence", ".xhtml"))
-    pages[path] = read_file(path).value();
+  for (const auto& path : shared_files("confluence", ".xhtml")) pages[path] = read_file(path).value();
   const auto inputs = nlohmann::json::parse(read_file(shared_data() / "confluence/small-inputs.json").value());
   for (const auto& [name, storage] : inputs.items()) pages[name] = storage;
   return pages;
@@ -87,8 +86,7 @@ TEST(ConfluenceRules, CloudPagesAreExportedAsMarkdownAndNotAsXml) {
 TEST(ConfluenceRules, SpecExamplesAndSharedMarkdownCanBePushed) {
   REQUIRE_SHARED_DATA();
   std::vector<std::string> sources;
-  for (const auto& path : shared_files("confluence", ".md"))
-    sources.push_back(read_file(path).value());
+  for (const auto& path : shared_files("confluence", ".md")) sources.push_back(read_file(path).value());
   for (const auto& path : shared_files("markdown", ".json")) {
     for (const auto& example : nlohmann::json::parse(read_file(path).value())) sources.push_back(example["markdown"]);
   }
