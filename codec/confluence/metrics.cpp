@@ -28,14 +28,26 @@ void append_visible(const XmlNode& node, std::string& text) {
   if (parts_words(node)) text += ' ';
 }
 
+// Whether the text is all from ranges that NFC leaves alone: up to U+02FF, punctuation, arrows, ideographs, Hangul
+// syllables and emoji. Composing takes longer than all the rest of a measurement.
+bool is_surely_composed(std::string_view text) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const auto lead = static_cast<unsigned char>(text[at]);
+    if (lead < 0xCC || (lead >= 0xE4 && lead <= 0xE9) || (lead >= 0xEB && lead <= 0xED)) continue;
+    const std::string_view start = text.substr(at, 3);
+    const auto within = [&](std::string_view low, std::string_view high) { return start >= low && start <= high; };
+    if (!within("\u2010", "\u205E") && !within("\u2190", "\u21FF") && !within("\uAC00", "\uAFFF") && !start.starts_with("\xF0\x9F")) return false;
+  }
+  return true;
+}
+
 std::string visible_text_of(const XmlNode& root) {
   std::string text;
   append_visible(root, text);
   std::ranges::replace_if(text, is_space, ' ');
   text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }), text.end());
   text = std::string(trim(text));
-  // Nothing below U+0300 composes.
-  if (std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0xCC; })) return text;
+  if (is_surely_composed(text)) return text;
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> composed(
       utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
   return composed ? reinterpret_cast<const char*>(composed.get()) : text;
@@ -78,9 +90,12 @@ std::size_t levenshtein(std::u32string_view a, std::u32string_view b) {
 }
 
 Score text_score(const XmlNode& original, const XmlNode& result) {
-  const std::u32string before = characters_of(visible_text_of(original));
-  const std::u32string after = characters_of(visible_text_of(result));
-  return {before == after ? 0 : levenshtein(before, after), std::max(before.size(), after.size())};
+  const std::string first = visible_text_of(original);
+  const std::string second = visible_text_of(result);
+  if (first == second) return {0, first.size() - std::ranges::count_if(first, is_continuation)};
+  const std::u32string before = characters_of(first);
+  const std::u32string after = characters_of(second);
+  return {levenshtein(before, after), std::max(before.size(), after.size())};
 }
 
 using Survey = std::vector<Landmark>;
@@ -117,13 +132,19 @@ Bag contents_of(const Survey& page) {
 // The ids of a page, each with its node. A node is known by its content and, among nodes of equal content, by its
 // turn. One that the other page has no such twin for is known by its place.
 std::vector<std::uint64_t> placed_ids(const Xml& page, const Survey& nodes, const Survey& other) {
-  Bag twins = contents_of(other);
+  const std::vector<Id> found = ids_within(page.root());
+if (found.empty()) return {};
+Bag twins = contents_of(other);
   Bag turns;
   std::unordered_map<const XmlNode*, std::uint64_t> keys;
-  for (const Landmark& node : nodes)
-    keys[node.element] = take(twins, node.content) ? mix(node.content, turns[node.content]++) : node.place;
+  for (const Id& id : found) keys[id.holder] = 0;
+for (const Landmark& node : nodes) {
+const std::uint64_t key = take(twins, node.content) ? mix(node.content, turns[node.content]++) : node.place;
+if (const auto holder = keys.find(node.element); holder != keys.end()) holder->second = key;
+}
   std::vector<std::uint64_t> ids;
-  for (const Id& id : ids_within(page.root())) ids.push_back(hash_text(id.value, hash_text(id.name, keys[id.holder])));
+  ids.reserve(found.size());
+for (const Id& id : found) ids.push_back(hash_text(id.value, hash_text(id.name, keys[id.holder])));
   return ids;
 }
 
@@ -173,9 +194,12 @@ Result<Metrics> measure(std::string_view original, std::string_view result) {
   const Xml second = TRY(Xml::parse(result));
   const Survey before = survey(first.root());
   const Survey after = survey(second.root());
-  return Metrics{text_score(first.root(), second.root()), structure_score(before, after),
-                 identity_score(placed_ids(first, before, after), placed_ids(second, after, before)),
-                 provenance_score(before, after)};
+  const Score text = text_score(first.root(), second.root());
+  const auto same = [](const Landmark& a, const Landmark& b) { return a.content == b.content && a.is_block == b.is_block; };
+  const Score identity = identity_score(placed_ids(first, before, after), placed_ids(second, after, before));
+  if (!std::ranges::equal(before, after, same)) return Metrics{text, structure_score(before, after), identity, provenance_score(before, after)};
+  const Score all_blocks{0, static_cast<std::size_t>(std::ranges::count(before, true, &Landmark::is_block))};
+  return Metrics{text, all_blocks, identity, all_blocks};
 }
 
 Result<std::string> visible_text(std::string_view storage) { return visible_text_of(TRY(Xml::parse(storage)).root()); }

@@ -10,7 +10,7 @@ namespace markproof::confluence {
 
 namespace {
 
-using Bag = std::vector<std::uint64_t>;
+using WordBag = std::vector<std::uint64_t>;
 
 // The share of their words that two blocks need in common: in one hunk, and far apart.
 constexpr double kAlikeNearby = 0.3;
@@ -37,8 +37,8 @@ std::uint64_t add_to_outline(Node& node, std::size_t depth, Outline& outline) {
 }
 
 // Where each character is a word, pairs of them say more.
-Bag bag_of(const Node& block) {
-  Bag bag;
+WordBag bag_of(const Node& block) {
+  WordBag bag;
   const auto add_words = [&](std::string_view text) {
     std::uint64_t previous = 0;
     for_each_word(text, [&](std::string_view word) {
@@ -59,8 +59,8 @@ Bag bag_of(const Node& block) {
 }
 
 // Dice's coefficient.
-double shared_share(const Bag& left, const Bag& right) {
-  const auto [small, large] = std::minmax(left, right, [](const Bag& a, const Bag& b) { return a.size() < b.size(); });
+double shared_share(const WordBag& left, const WordBag& right) {
+  const auto [small, large] = std::minmax(left, right, [](const WordBag& a, const WordBag& b) { return a.size() < b.size(); });
   if (small.empty() || 2 * double(small.size()) < kAlikeNearby * double(small.size() + large.size())) return 0;
   std::size_t shared = 0;
   auto at = large.begin();
@@ -74,14 +74,14 @@ double shared_share(const Bag& left, const Bag& right) {
 // Tells which of the blocks that are gone a fresh one is worth comparing with.
 class Shortlist {
  public:
-  Shortlist(std::span<const Candidate> gone, const std::vector<Bag>& bags, bool all) : gone_(gone), all_(all) {
+  Shortlist(std::span<const Candidate> gone, const std::vector<WordBag>& bags, bool all) : gone_(gone), all_(all) {
     for (std::size_t at = 0; at < gone.size() && !all; ++at) {
       for (const std::uint64_t word : bags[at]) holders_.emplace_back(word, at);
     }
     std::ranges::sort(holders_);
   }
 
-  [[nodiscard]] Indexes of(const Candidate& fresh, const Bag& bag) const {
+  [[nodiscard]] Indexes of(const Candidate& fresh, const WordBag& bag) const {
     Indexes list;
     const auto place = [](const Candidate& block) { return std::pair(block.hunk, block.offset); };
     const std::size_t near = std::ranges::lower_bound(gone_, place(fresh), {}, place) - gone_.begin();
@@ -98,7 +98,7 @@ class Shortlist {
   using Holder = std::pair<std::uint64_t, std::size_t>;
 
   // Of the holders of the rarest word, those nearest to where the block stands.
-  void add_sharers(const Bag& bag, std::size_t near, Indexes& list) const {
+  void add_sharers(const WordBag& bag, std::size_t near, Indexes& list) const {
     std::span<const Holder> rarest;
     for (const std::uint64_t word : std::span(bag).first(std::min<std::size_t>(bag.size(), 16))) {
       const std::span<const Holder> holders = std::ranges::equal_range(holders_, word, {}, &Holder::first);
@@ -145,12 +145,12 @@ std::vector<Likeness> find_alike(const Outline& edited, std::span<const Candidat
                                  std::span<const Candidate> gone) {
   std::vector<Likeness> pairs;
   if (fresh.empty() || gone.empty()) return pairs;
-  std::vector<Bag> bags;
+  std::vector<WordBag> bags;
   for (const Candidate& block : gone) bags.push_back(bag_of(*base[block.index].node));
   const Shortlist shortlist(gone, bags, fresh.size() * gone.size() <= kAllPairs);
   for (const Candidate& block : fresh) {
     const Node& node = *edited[block.index].node;
-    const Bag bag = bag_of(node);
+    const WordBag bag = bag_of(node);
     for (const std::size_t at : shortlist.of(block, bag)) {
       const Node& former = *base[gone[at].index].node;
       if (role_of(node) != role_of(former)) continue;

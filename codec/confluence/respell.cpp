@@ -169,10 +169,11 @@ class Respeller {
     out_ += gap;
     const std::span<const Mark> marks = hidden_before(end);
     for (const Mark& mark : marks) {
-      if (mark.type != Mark::Type::HiddenOpen) continue;
+      if (mark.type == Mark::Type::HiddenClose) nesting_.close_hidden(mark.element);
+if (mark.type != Mark::Type::HiddenOpen) continue;
       const bool within = mark.element->source.end() <= end;
       if (!within || (mark.element->name == kCommentMarker && !holds_token(*mark.element))) open_hidden(*mark.element);
-      if (within) nesting_.close_hidden(mark.element);
+      
     }
     pass(marks, end);
   }
@@ -243,6 +244,27 @@ bool reads_as(std::string_view written, const std::vector<Node>& inlines, bool w
          value_digest(read_inlines(xml->root().children(), whole_line, silent)) == value_digest(inlines);
 }
 
+// The next tag that may hold something hidden: one of Confluence's, or one with an attribute. Empty at the end.
+std::string_view take_telling_tag(std::string_view& xml) {
+  for (std::size_t begin = 0; (begin = xml.find('<')) != std::string_view::npos;) {
+    xml.remove_prefix(begin + 1);
+    const std::string_view tag = xml.substr(0, xml.find('<'));
+    const std::string_view start = tag.substr(0, tag.find('>'));
+    // After an attribute, a > may be part of its value.
+    if (start.contains('=')) return tag.substr(0, tag.rfind('>'));
+    if (start.contains(':')) return start;
+  }
+  return {};
+}
+
+// Whether the source may have markup that the canonical spelling of the inlines lacks.
+bool hides_markup(std::string_view source, std::string_view canonical) {
+  for (std::string_view tag; !(tag = take_telling_tag(source)).empty();) {
+    if (tag != take_telling_tag(canonical)) return true;
+  }
+  return false;
+}
+
 // The source with its CDATA sections as plain text; or "" if it has none.
 std::string without_cdata(std::string_view source, const Trace& trace) {
   std::string out;
@@ -277,12 +299,10 @@ std::optional<std::string> respell_over(const std::vector<Node>& inlines, std::s
 }  // namespace
 
 std::string respell(const std::vector<Node>& inlines, std::string_view source, bool whole_line, bool exact) {
-  const bool hides_nothing = !exact && !source.contains('<');
-  if (auto written = hides_nothing ? std::nullopt : respell_over(inlines, source, whole_line, exact))
-    return *std::move(written);
   std::string fresh;
   write_inlines(fresh, inlines);
-  return fresh;
+  if (!exact && !hides_markup(source, fresh)) return fresh;
+  return respell_over(inlines, source, whole_line, exact).value_or(std::move(fresh));
 }
 
 }  // namespace markproof::confluence

@@ -37,7 +37,13 @@ std::uint64_t shell_digest(const Node& node);
 std::uint64_t value_digest(const Node& node);
 std::uint64_t value_digest(const std::vector<Node>& nodes);
 std::uint64_t shallow_value_digest(const Node& node);
-std::uint64_t mix(std::uint64_t seed, std::uint64_t part);
+// Adds a hash to a running one, by the finaliser of SplitMix64.
+constexpr std::uint64_t mix(std::uint64_t seed, std::uint64_t part) {
+  std::uint64_t hash = (seed + 1) * 0x9E3779B97F4A7C15 + part;
+  hash = (hash ^ (hash >> 30U)) * 0xBF58476D1CE4E5B9;
+  hash = (hash ^ (hash >> 27U)) * 0x94D049BB133111EB;
+  return hash ^ (hash >> 31U);
+}
 // A hash of the block's children or code.
 std::string content_key(const Node& node);
 

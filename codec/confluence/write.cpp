@@ -56,6 +56,20 @@ Flow bare_flow(std::string_view text, const Node& paragraph) {
   return is_lone_image(paragraph) ? Flow::Floating : Flow::Solid;
 }
 
+// Whether the block's tags hold no more than an id, spelled as normalising mode would. Most do, and need no parsing.
+bool has_canonical_tags(const Node& block, const Origin& origin) {
+  std::string_view head = origin.head;
+  const std::string_view tail = trim(origin.tail);
+  if (tail.size() < 4 || head.size() < 3 || !head.ends_with('>') || origin.digest != shell_digest(block)) return false;
+  const std::string_view name = tail.substr(2, tail.size() - 3);
+  if (!std::ranges::all_of(name, is_alnum) || name == "pre" || !head.substr(1).starts_with(name)) return false;
+  head = head.substr(1 + name.size(), head.size() - 2 - name.size());
+  const std::size_t value = head.find("=\"");
+  if (value == std::string_view::npos || !head.starts_with(' ') || !head.ends_with('"')) return head.empty();
+  return is_id_attribute(head.substr(1, value - 1)) &&
+         std::all_of(head.begin() + value + 2, head.end() - 1, [](char c) { return is_alnum(c) || c == '-'; });
+}
+
 // Whether the element ends with these bytes, and they start between two of its children.
 bool ends_with_parts(const XmlNode& element, std::string_view bytes) {
   if (!element.source.ends_with(bytes)) return false;
@@ -174,6 +188,7 @@ class BlockWriter {
   }
 
   Shell new_shell(const Node& block, bool filled) {
+    if (const Origin* origin = origin_of(block); origin != nullptr && filled && has_canonical_tags(block, *origin)) return {origin->head, std::string(trim(origin->tail))};
     return with_prior(block, [&](Prior prior) {
       if (is_container(block, kAdfExtension)) return extension_shell(block, prior, filled, fallback_for(block));
       if (!is_task(block)) return shell_of(block, prior, filled);

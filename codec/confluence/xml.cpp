@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 
 #include "codec/support/text.hpp"
 
@@ -46,6 +47,15 @@ bool is_name_character(char32_t c, bool first) {
   constexpr std::array<Range, 5> kLater{{{'-', '.'}, {'0', '9'}, {0xB7, 0xB7}, {0x300, 0x36F}, {0x203F, 0x2040}}};
   const auto holds = [c](const Range& range) { return c >= range.first && c <= range.second; };
   return c == '_' || (!first && std::ranges::any_of(kLater, holds)) || std::ranges::any_of(kStart, holds);
+}
+
+// Whether none of eight bytes is below a space or is 0xEF, the first byte of U+FFFE and U+FFFF.
+bool are_ordinary(const char* bytes) {
+  constexpr std::uint64_t kEach = 0x0101010101010101;
+  const auto has_below = [](std::uint64_t word, std::uint64_t limit) { return (word - kEach * limit) & ~word & (kEach * 0x80); };
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return (has_below(word, 0x20) | has_below(word ^ (kEach * 0xEF), 1)) == 0;
 }
 
 bool decode_number(std::string_view digits, std::string& out) {
@@ -221,7 +231,7 @@ std::string canonical_xml(const XmlNode& node) {
 bool is_xml_name(std::string_view name) {
   if (name.empty()) return false;
   for (bool first = true; !name.empty(); first = false) {
-    if (is_alpha(name.front()) || name.front() == ':' || (!first && name.front() == '-')) {
+    if (is_alpha(name.front()) || name.front() == ':' || (!first && (name.front() == '-' || is_digit(name.front())))) {
       name.remove_prefix(1);
     } else if (!is_name_character(take_character(name), first)) {
       return false;
@@ -231,14 +241,8 @@ bool is_xml_name(std::string_view name) {
 }
 
 std::size_t find_forbidden_character(std::string_view text) {
-  // Without a branch this loop is vectorised, and nearly all text passes it.
-  unsigned char suspect = 0;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    suspect |= (byte < 0x20 ? 0xFF : 0) & (byte != '\n' ? 0xFF : 0);
-    suspect |= byte == 0xEF ? 0xFF : 0;
-  }
-  for (std::size_t at = 0; suspect != 0 && at < text.size(); ++at) {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    while (at + 8 < text.size() && are_ordinary(text.data() + at)) at += 8;
     const auto byte = static_cast<unsigned char>(text[at]);
     if (byte < 0x20 && !is_xml_character(byte)) return at;
     if (byte == 0xEF && (text.substr(at + 1, 2) == "\xBF\xBE" || text.substr(at + 1, 2) == "\xBF\xBF")) return at;
