@@ -94,7 +94,6 @@ Listener::~Listener() = default;
 
 Result<Listener> Listener::bind(const std::string& endpoint, const std::optional<wire::Keys>& keys) {
   const std::string checked = TRY(checked_endpoint(endpoint, keys.has_value()));
-  allow_many_connections();
   return bind(checked, keys, false);
 }
 
@@ -104,6 +103,7 @@ Result<Listener> Listener::bind_private() {
 
 Result<Listener> Listener::bind(const std::string& endpoint, const std::optional<wire::Keys>& keys,
                                 bool own_user_only) try {
+  allow_many_connections();
   auto it = std::make_unique<State>();
   it->keys = keys;
   // ZeroMQ hangs up on a frame above its limit without telling us. With some room, one that is just too large is
