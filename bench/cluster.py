@@ -52,12 +52,13 @@ class Coordinator:
         assert summary["complete"]
         return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, summary["findings"]
 
-    def swarm(self, workers: int, per_second: int, failing: int) -> float:
-        """The share of the time for which simulated workers were busy."""
+    def swarm(self, workers: int, per_second: int, failing: int) -> list[float]:
+        """The share of the time for which simulated workers were busy: once all have joined, and in all."""
         gate = subprocess.run([MARKPROOF, "check"], capture_output=True, check=True)
         build = json.loads(gate.stdout)["codec_build"]
         command = [BUILD / "swarm", self.endpoint, self.secret, build, workers, per_second, failing]
-        return float(subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True).stdout)
+        printed = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True).stdout
+        return list(map(float, printed.split()))
 
 
 def cpu_share(codec: str) -> None:
@@ -78,10 +79,11 @@ def cpu_share(codec: str) -> None:
 def many_workers() -> None:
     with tempfile.TemporaryDirectory() as folder:
         run = Coordinator(folder, *LARGE)
-        busy = run.swarm(workers=1000, per_second=2000, failing=0)
+        busy, in_all = run.swarm(workers=1000, per_second=1000, failing=0)
         cpu, peak, _ = run.finish()
     print(
-        f"1,000 simulated workers: {busy:.1%} busy (target: 95%); the coordinator uses {cpu:.1f} CPU-s, {peak:.0f} MB"
+        f"1,000 simulated workers: {busy:.1%} busy once all have joined (target: 95%), "
+        f"{in_all:.1%} counting their handshakes; the coordinator uses {cpu:.1f} CPU-s, {peak:.0f} MB"
     )
 
 

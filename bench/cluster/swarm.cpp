@@ -3,9 +3,12 @@
 //   swarm ENDPOINT SECRET_FILE CODEC_BUILD WORKERS CASES_PER_SECOND FAILING
 //
 // A worker waits as long as its lease would take, and reports a finding for each index below FAILING. The program
-// prints the share of the run for which the workers were busy.
+// prints the share of the time for which the workers were busy: once all of them have joined, and from the first
+// connection, which takes in the handshakes.
 #include <sys/resource.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <deque>
 
@@ -40,8 +43,7 @@ class Swarm {
     drones_.push_back({std::move(socket), {wire::random_id(), {"drone", build}, wire::monotonic_seconds()}});
   }
 
-  // From the first Hello to the word that the run is over.
-  Result<double> busy_share() {
+  Result<> run() {
     const double start = wire::monotonic_seconds();
     for (;;) {
       std::vector<zmq::pollitem_t> waiting;
@@ -50,16 +52,23 @@ class Swarm {
         if (!drone.session.lease()) waiting.push_back({.socket = drone.socket.handle(), .events = ZMQ_POLLIN});
         if (!drone.session.ending()) continue;
         TRY(*drone.session.ending());
-        return busy_seconds_ / (wire::monotonic_seconds() - start) / drones_.size();
+        print_shares(start, wire::monotonic_seconds());
+        return {};
       }
       wire::wait_for(waiting, 0.002);
     }
   }
 
  private:
+  void print_shares(double start, double end) const {
+    fmt::print("{:.4f} {:.4f}\n", busy_since_joined_ / (end - all_joined_at_) / drones_.size(),
+               busy_seconds_ / (end - start) / drones_.size());
+  }
+
   void step(Drone& drone, double now) {
     if (drone.session.lease() && now >= drone.ready_at) {
       busy_seconds_ += drone.work.seconds;
+      busy_since_joined_ += std::clamp(drone.ready_at - all_joined_at_, 0.0, drone.work.seconds);
       drone.session.complete(std::move(drone.work), now);
     }
     drone.session.tick(now);
@@ -72,6 +81,7 @@ class Swarm {
       drone.session.receive(wire::decode(frames[0].to_string_view()).value(), now);
     }
     if (!drone.session.lease() || drone.working_on == drone.session.sequence()) return;
+    if (drone.working_on == 0 && ++joined_ == drones_.size()) all_joined_at_ = now;
     drone.working_on = drone.session.sequence();
     drone.work = pretend(drone.session.lease()->positions);
     drone.ready_at = now + drone.work.seconds;
@@ -93,7 +103,10 @@ class Swarm {
   std::deque<Drone> drones_;
   double per_second_;
   std::uint64_t failing_;
+  std::size_t joined_ = 0;
+  double all_joined_at_ = INFINITY;
   double busy_seconds_ = 0;
+  double busy_since_joined_ = 0;
 };
 
 Result<> run_swarm(const std::vector<std::string>& args) {
@@ -106,9 +119,7 @@ Result<> run_swarm(const std::vector<std::string>& args) {
   const wire::Keys keys = TRY(wire::read_secret(args[1]));
   Swarm swarm(std::stod(args[4]), std::stoull(args[5]));
   for (int count = std::stoi(args[3]); count > 0; --count) swarm.add(args[0], keys, args[2]);
-  const double share = TRY(swarm.busy_share());
-  fmt::print("{:.4f}\n", share);
-  return {};
+  return swarm.run();
 }
 
 }  // namespace

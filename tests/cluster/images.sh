@@ -82,7 +82,8 @@ mkdir /empty && cd /empty
 markproof --version
 markproof check | grep '"cases": 9533'
 source /usr/share/bash-completion/completions/markproof
-COMP_WORDS=(markproof check --ba) COMP_CWORD=2 _markproof
+COMP_WORDS=(markproof check --ba) COMP_CWORD=2
+_markproof
 [[ ${COMPREPLY[*]} == "--baseline --base" ]]
 
 install nodejs
