@@ -61,13 +61,14 @@ struct Differences {
   }
 };
 
-void copy_to_output(std::FILE* file) {
-  std::rewind(file);
+Result<> copy_to_output(std::FILE* file) {
+  if (std::fseek(file, 0, SEEK_SET) != 0) return fail("cannot write a temporary file");
   std::vector<char> buffer(1 << 16);
   for (std::size_t count = 0; (count = std::fread(buffer.data(), 1, buffer.size(), file)) > 0;) {
     std::fwrite(buffer.data(), 1, count, stdout);
   }
   std::fflush(stdout);
+  return {};
 }
 
 }  // namespace
@@ -88,7 +89,7 @@ Result<bool> print_diff(const FinishedRun& before, const FinishedRun& after) {
                           old.complete == now.complete && refused(old) == refused(now);
   fmt::print("{{\"new\": {}, \"fixed\": {}, \"changed\": {}, \"same_cases\": {}, \"version\": {}}}\n", count("new"),
              count("fixed"), count("changed"), comparable, kSummaryVersion);
-  copy_to_output(found.lines.get());
+  TRY(copy_to_output(found.lines.get()));
   if (!comparable) {
     fmt::print(
         stderr,

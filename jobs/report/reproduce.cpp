@@ -150,7 +150,8 @@ std::vector<std::string_view> chunks_of(const Example& example) {
   for (const std::size_t cut : example.explanation.cuts) {
     const std::size_t start = at;
     for (; characters < cut && at < source.size(); ++characters) {
-      while (++at < source.size() && is_continuation(source[at])) continue;
+      ++at;
+      while (at < source.size() && is_continuation(source[at])) ++at;
     }
     chunks.push_back(source.substr(start, at - start));
   }
