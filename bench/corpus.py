@@ -1,6 +1,6 @@
 """The corpus gate on many pages, its quick mode, and the storage job.
 
-Arguments choose parts: python3 bench/corpus.py [quick] [pages] [storage]
+The storage job takes several minutes. Arguments choose parts: [quick] [pages] [storage]
 """
 
 import random
@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from adapters import MARKPROOF, ROOT, measure
+from measure import MARKPROOF, ROOT, check, report, run
 
 PAGE_BYTES = 10_000
 
@@ -34,27 +34,28 @@ def write_pages(folder: Path, count: int) -> float:
 
 
 def pages() -> None:
+    peaks = []
     for count in (1000, 10_000):
         with tempfile.TemporaryDirectory() as folder:
             size = write_pages(Path(folder), count)
-            run = measure(MARKPROOF, "corpus", folder, "--only=R1,R3", "--jobs=2", f"--out={folder}/run")
-        print(
-            f"R1 and R3 on {run.output['pages']:,} pages ({size:.0f} MB): {run.output['findings']} findings, "
-            f"{run.cpu:.1f} CPU-s (target 20 for 10,000), largest process {run.peak_mb:.0f} MB (target: no growth)"
-        )
+            done = run(MARKPROOF, "corpus", folder, "--only=R1,R3", "--jobs=2", f"--out={folder}/run", allowed=(0,))
+        peaks.append(done.peak_mb)
+    name = f"R1 and R3 on {done.summary['pages']:,} pages, {size:.0f} MB"
+    report(name, f"{done.cpu_seconds:.1f} CPU-s", "20", done.cpu_seconds <= 20)
+    report("  largest process, on 1,000 and on 10,000", f"{peaks[0]:.0f} and {peaks[1]:.0f} MB", "no growth")
 
 
 def quick() -> None:
-    run = measure(MARKPROOF, "corpus", "--quick")
-    print(f"--quick on {run.output['cases']} fixtures: {run.cpu:.2f} CPU-s, {run.wall:.2f} s (target 1)")
+    done = run(MARKPROOF, "corpus", "--quick", allowed=(0,))
+    report(f"--quick on {done.summary['cases']} fixtures", f"{done.wall_seconds:.2f} s", "1", done.wall_seconds <= 1)
 
 
 def storage() -> None:
-    run = measure(MARKPROOF, "check", "storage")
-    print(
-        f"storage: {run.output['storage_pages']:,} pages (target 1,000,000), {run.output['edits_tried']:,} edits, "
-        f"{run.output['findings']} findings, {run.cpu:.0f} CPU-s"
-    )
+    done = check("storage")
+    count, findings = done.summary["storage_pages"], done.summary["findings"]
+    report("the storage job", f"{count:,} pages", "1,000,000", count >= 1_000_000)
+    report(f"  with {done.summary['edits_tried']:,} edits", f"{done.cpu_seconds:.0f} CPU-s")
+    report("  findings", f"{findings:,}", "0", findings == 0)
 
 
 if __name__ == "__main__":
