@@ -37,8 +37,9 @@ Result<Outcome<Snapshot>> probe_preview(Judge& judge, bool slices, std::string_v
   return replay->previews.front();
 }
 
+// The first preview that succeeds decides.
 Result<StreamStyle> probe_style(Judge& judge, bool slices) {
-  for (const std::string_view text : {"a\n\nb\n\nc", "a"}) {
+  for (const std::string_view text : {"a\n\nb\n\nc", "a", "# 1\n"}) {
     const Outcome<Snapshot> preview = TRY(probe_preview(judge, slices, text));
     if (preview) return StreamStyle{slices, preview->segment_ends.has_value()};
   }
@@ -220,7 +221,8 @@ Result<> Streamer::confirm(const Failure& failure, std::string_view prefix, cons
 // ends are in the codec's own unit; no unit is smaller than a byte, so reading them as bytes errs in its favour.
 void Streamer::judge_reparse(const Step& step, const Snapshot& preview, Verdict& verdict) const {
   const Snapshot& previous = step.from->preview;
-  if (!preview.parsed_bytes || !previous.segment_ends || previous.segment_ends->empty()) return;
+  if (!preview.parsed_bytes || !previous.segment_ends) return judge_.count("reparses_unjudged");
+if ( previous.segment_ends->empty()) return;
   const auto length = static_cast<std::int64_t>(step.prefix.size());
   const std::string_view open = step.prefix.substr(std::clamp<std::int64_t>(previous.segment_ends->back(), 0, length));
   const bool defines = preview.state_key != previous.state_key || open.contains("]:");

@@ -203,6 +203,7 @@ TEST(Streams, ParsingFinishedSegmentsAgainFailsTheBound) {
   job.rules["markdown-stream-reparse"] = true;
   EXPECT_THAT(sources_in(check_all(job, *codec), "markdown-stream-reparse"), ElementsAre("a\n\nb"));
   EXPECT_THAT(check_all(job, *make_builtin_codec()).findings, IsEmpty());
+EXPECT_THAT(run_notes(check_all(job, *make_planted_codec({})).tally), ElementsAre(HasSubstr("did not judge")));
 }
 
 std::string long_document() {
