@@ -32,7 +32,7 @@ class JobWorkload final : public Workload {
       const Settings settings = TRY(Settings::parse(part.settings, fmt::format("the {} part", printable(part.kind))));
       const PartKind* kind = TRY(part_kind_named(part.kind));
       auto workload = TRY(kind->make(settings, part, job_));
-      const std::uint64_t end = add_counts(size(), workload->size());
+      const std::uint64_t end = capped_sum(size(), workload->size());
       if (end == kTooMany) return too_many_cases();
       parts_.push_back({{size(), end}, std::move(workload)});
     }

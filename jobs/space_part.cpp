@@ -48,7 +48,7 @@ class SpacePart final : public MarkdownPart {
   using MarkdownPart::MarkdownPart;
 
   Result<> add(std::unique_ptr<Space> space) {
-    const std::uint64_t end = add_counts(size(), is_selected(space->trial(), job()) ? space->size() : 0);
+    const std::uint64_t end = capped_sum(size(), is_selected(space->trial(), job()) ? space->size() : 0);
     if (end == kTooMany) return too_many_cases();
     spaces_.push_back({{size(), end}, std::move(space)});
     return {};

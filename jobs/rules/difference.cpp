@@ -114,7 +114,7 @@ std::string_view type_of(const Json* value) {
   return value->contains("text") ? "text" : "";
 }
 
-bool is_subsequence(std::string_view part, std::string_view whole) {
+bool survives_in(std::string_view part, std::string_view whole) {
   for (const char c : whole) {
     if (part.starts_with(c)) part.remove_prefix(1);
   }
@@ -125,8 +125,8 @@ std::string_view how_text_changed(std::string before, std::string after) {
   std::erase_if(before, is_space);
   std::erase_if(after, is_space);
   if (before == after) return "changed in whitespace";
-  if (is_subsequence(after, before)) return "lost characters";
-  return is_subsequence(before, after) ? "gained characters" : "changed";
+  if (survives_in(after, before)) return "lost characters";
+  return survives_in(before, after) ? "gained characters" : "changed";
 }
 
 // Descends to the first value that differs. A null pointer is a value that is absent.
@@ -160,8 +160,8 @@ class Descent {
     const auto at = static_cast<std::size_t>(left - expected_->get_ref<const Json::array_t&>().begin());
     if (at == expected_->size() && at == actual_->size()) return false;
     path_ += fmt::format("[{}]", at);
-if (shift_.empty()) shift_ = shift_at(*expected_, *actual_, at, "lost");
-if (shift_.empty()) shift_ = shift_at(*actual_, *expected_, at, "added");
+    if (shift_.empty()) shift_ = shift_at(*expected_, *actual_, at, "lost");
+    if (shift_.empty()) shift_ = shift_at(*actual_, *expected_, at, "added");
     expected_ = at < expected_->size() ? &*left : nullptr;
     actual_ = at < actual_->size() ? &*right : nullptr;
     return true;
@@ -199,7 +199,7 @@ if (shift_.empty()) shift_ = shift_at(*actual_, *expected_, at, "added");
 
   [[nodiscard]] std::string signature() const {
     if (!shift_.empty()) return shift_;
-const std::string_view before = node_type(expected_);
+    const std::string_view before = node_type(expected_);
     const std::string_view after = node_type(actual_);
     if (!before.empty() && !after.empty()) return fmt::format("{} became {}", before, after);
     if (!before.empty()) return fmt::format("{} is lost", before);
@@ -215,7 +215,7 @@ const std::string_view before = node_type(expected_);
   const Json* actual_;
   std::string path_;
   std::string key_;
-std::string shift_;
+  std::string shift_;
   std::string owner_ = "document";  // the type of the nearest node above
 };
 

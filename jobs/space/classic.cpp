@@ -64,7 +64,7 @@ class FilledForms {
     }
   }
 
-  [[nodiscard]] std::uint64_t size() const { return multiply_counts(strings_.size(), forms_.size()); }
+  [[nodiscard]] std::uint64_t size() const { return capped_product(strings_.size(), forms_.size()); }
 
   void append(std::uint64_t number, std::string& out) const {
     const Form& form = forms_[number % forms_.size()];
@@ -122,10 +122,10 @@ class ClassicSpace final : public Space {
         alone_(trial == Trial::Stream ? Texts() : data.alone, {}, 1),
         sequences_(sequences_of(data, trial, bound.blocks)),
         alone_start_(filled_.size()),
-        sequences_start_(add_counts(alone_start_, alone_.size())) {}
+        sequences_start_(capped_sum(alone_start_, alone_.size())) {}
 
   [[nodiscard]] Trial trial() const override { return trial_; }
-  [[nodiscard]] std::uint64_t size() const override { return add_counts(sequences_start_, sequences_.size()); }
+  [[nodiscard]] std::uint64_t size() const override { return capped_sum(sequences_start_, sequences_.size()); }
 
   bool source_at(std::uint64_t index, std::string& source) const override {
     source.clear();

@@ -11,9 +11,9 @@ namespace markproof {
 // The run store keeps indexes as signed numbers.
 inline constexpr std::uint64_t kTooMany = INT64_MAX;
 
-constexpr std::uint64_t add_counts(std::uint64_t a, std::uint64_t b) { return std::min(a + b, kTooMany); }
+constexpr std::uint64_t capped_sum(std::uint64_t a, std::uint64_t b) { return std::min(a + b, kTooMany); }
 
-constexpr std::uint64_t multiply_counts(std::uint64_t a, std::uint64_t b) {
+constexpr std::uint64_t capped_product(std::uint64_t a, std::uint64_t b) {
   std::uint64_t product = 0;
   return __builtin_mul_overflow(a, b, &product) ? kTooMany : std::min(product, kTooMany);
 }

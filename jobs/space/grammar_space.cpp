@@ -58,7 +58,6 @@ class Speller {
   }
 
   void match_holes(const Grammar::Form& form, std::size_t at, std::string_view text, std::uint32_t budget, bool whole) {
-    
     const Grammar::Hole& hole = form.holes[at];
     if (budget < hole.least_after + grammar_.rule(hole.rule).least) return;
     if (at + 1 == form.holes.size()) return match_last_hole(hole, text, budget, whole);
@@ -133,7 +132,7 @@ class GrammarSpace final : public Space {
   GrammarSpace(std::shared_ptr<const Grammar> grammar, std::size_t start, std::uint32_t most_cost, Trial trial)
       : grammar_(std::move(grammar)), start_(start), trial_(trial), speller_(*grammar_) {
     for (std::uint32_t cost = 0; cost <= most_cost; ++cost) {
-      starts_.push_back(add_counts(starts_.back(), grammar_->count(start, cost)));
+      starts_.push_back(capped_sum(starts_.back(), grammar_->count(start, cost)));
     }
   }
 

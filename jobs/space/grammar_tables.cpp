@@ -57,7 +57,7 @@ class GrammarCounter {
     std::vector<std::uint64_t> starts{0};
     for (const Form& form : rule.forms) {
       const std::uint64_t texts = cost < form.least ? 0 : TRY(count_fills(form, 0, cost - form.cost));
-      starts.push_back(add_counts(starts.back(), texts));
+      starts.push_back(capped_sum(starts.back(), texts));
     }
     rule.starts.push_back(std::move(starts));
     return {};
@@ -70,7 +70,7 @@ class GrammarCounter {
     for (std::uint32_t own = rules_[hole.rule].least; own + hole.least_after <= cost; ++own) {
       TRY(count_rule(hole.rule, own));
       const std::uint64_t later = TRY(count_fills(form, at + 1, cost - own));
-      ways = add_counts(ways, multiply_counts(grammar_.count(hole.rule, own), later));
+      ways = capped_sum(ways, capped_product(grammar_.count(hole.rule, own), later));
     }
     return ways;
   }
@@ -105,12 +105,14 @@ class GrammarCounter {
     for (Grammar::Rule& rule : rules_) {
       for (std::uint32_t at = 0; at < rule.forms.size(); ++at) {
         const Form& form = rule.forms[at];
-const Firsts firsts = firsts_of(form, by_rule);
-Grammar::Candidate candidate{byte_mask(form.before), form.least, at};
-for (const Grammar::Hole& hole : form.holes) candidate.literals |= byte_mask(hole.after);
+        const Firsts firsts = firsts_of(form, by_rule);
+        Grammar::Candidate candidate{byte_mask(form.before), form.least, at};
+        for (const Grammar::Hole& hole : form.holes) candidate.literals |= byte_mask(hole.after);
         for (std::size_t byte = 0; byte <= kNoByte; ++byte) {
-          if (firsts[byte] || firsts[kNoByte]) rule.by_first_byte[byte].push_back(candidate); } }
-for (auto& candidates : rule.by_first_byte) std::ranges::sort(candidates, {}, &Grammar::Candidate::least);
+          if (firsts[byte] || firsts[kNoByte]) rule.by_first_byte[byte].push_back(candidate);
+        }
+      }
+      for (auto& candidates : rule.by_first_byte) std::ranges::sort(candidates, {}, &Grammar::Candidate::least);
     }
   }
 

@@ -13,8 +13,8 @@ Strings::Alphabet::Alphabet(std::vector<std::string> all) : pieces(std::move(all
 Strings::Strings(std::vector<std::string> first, std::vector<std::string> rest, std::uint32_t most_pieces)
     : first_(std::move(first)), rest_(std::move(rest)), starts_{0} {
   for (std::uint64_t count = first_.pieces.size(); starts_.size() <= most_pieces && count > 0;) {
-    starts_.push_back(add_counts(starts_.back(), count));
-    count = multiply_counts(count, rest_.pieces.size());
+    starts_.push_back(capped_sum(starts_.back(), count));
+    count = capped_product(count, rest_.pieces.size());
   }
 }
 
