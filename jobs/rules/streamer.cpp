@@ -74,7 +74,8 @@ Cuts Step::cuts() const {
 
 ReachedPtr checkpoint_of(const Step& step, Outcome<Snapshot> preview) {
   if (!preview) return nullptr;
-  return std::make_shared<Reached>(Checkpoint{state_of(*preview), step.cuts()}, *std::move(preview));
+  Checkpoint checkpoint{state_of(*preview), step.cuts()};
+return std::make_shared<Reached>(std::move(checkpoint), *std::move(preview));
 }
 
 std::vector<std::size_t> in_code_points(const Cuts& cuts, std::string_view text, std::size_t lead) {

@@ -106,6 +106,7 @@ TEST(Rules, EachFaultIsAFindingForExactlyItsCase) {
   });
   RangeResult result = check_all(round_trips_of({"fine", "refused", "crash", "hang", "written", "unwritable"}), *codec);
   std::vector<std::string> found;
+found.reserve(result.findings.size());
   for (const Finding& finding : result.findings) found.push_back(finding.rule + ": " + finding.signature);
   EXPECT_THAT(found,
               ElementsAre("markdown-throws: parse crashed", "markdown-throws: parse timed out",

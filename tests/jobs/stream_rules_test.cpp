@@ -120,6 +120,7 @@ TEST(Gate, CatchesEachPlantedStreamFault) {
 
 TEST(MergedWalk, GivesTheVerdictsOfEveryChunking) {
   std::vector<std::unique_ptr<Codec>> codecs;
+codecs.reserve(kStreamFaults.size() + 2);
   for (const StreamFault& fault : kStreamFaults) codecs.push_back(make_planted_codec(fault.plant));
   codecs.push_back(make_planted_codec(three_chunk_fault()));
   codecs.push_back(make_builtin_codec());
