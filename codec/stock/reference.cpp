@@ -145,7 +145,7 @@ out_ += ' ';
       case CMARK_NODE_EMPH: return marked(kEmphasis, node);
       case CMARK_NODE_STRONG: return marked(kStrong, node);
       case CMARK_NODE_CODE: return marked(kCode, node);
-      case CMARK_NODE_LINK: return plain_ ? children(node) : link("a", node);
+      case CMARK_NODE_LINK: return link(node);
       case CMARK_NODE_IMAGE: return image(node);
       case CMARK_NODE_FOOTNOTE_REFERENCE: return atom(fmt::format("<note {}>", view_of(node->as.literal)));
       default: return marked(kStruck, node);
@@ -170,22 +170,35 @@ out_ += ' ';
 
   // A description shows as plain text, whatever its markup.
   void image(cmark_node* node) {
-    const bool outer = std::exchange(plain_, true);
-    outer ? children(node) : link("img", node);
-    plain_ = outer;
+    atom(opening_tag("img", node));
+    cmark_iter* walk = cmark_iter_new(node);  // the arena frees it
+    while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
+      const cmark_node* inner = cmark_iter_get_node(walk);
+      switch (inner->type) {
+        case CMARK_NODE_TEXT:
+        case CMARK_NODE_CODE:
+        case CMARK_NODE_HTML_INLINE: text(view_of(inner->as.literal)); break;
+        case CMARK_NODE_SOFTBREAK:
+        case CMARK_NODE_LINEBREAK: text(" "); break;
+        default: break;
+      }
+    }
+    out_ += "</img>";
   }
 
   // Its tags stand outside all marks, so a link in bold is a link to bold text.
-  void link(std::string_view tag, cmark_node* node) {
-    const Marks around = marks_;
-    const std::string open = fmt::format("<{}{}{}>", tag, attribute("href", view_of(node->as.link.url)),
-                                         attribute("title", view_of(node->as.link.title)));
-    marks_ = {};
-    atom(open);
+  void link(cmark_node* node) {
+    const Marks around = std::exchange(marks_, {});
+    atom(opening_tag("a", node));
     marks_ = around;
     children(node);
     show({});
-    out_.append("</").append(tag) += '>';
+    out_ += "</a>";
+  }
+
+  static std::string opening_tag(std::string_view tag, const cmark_node* link) {
+    return fmt::format("<{}{}{}>", tag, attribute("href", view_of(link->as.link.url)),
+                       attribute("title", view_of(link->as.link.title)));
   }
 
   static std::string attribute(std::string_view name, std::string_view value) {
@@ -214,7 +227,7 @@ out_ += ' ';
   void atom(std::string_view html) {
     if (shown_ != marks_) show({});
     if (space_) out_ += ' ';
-    if (!plain_) show(marks_);
+    show(marks_);
     out_ += html;
     space_ = at_edge_ = false;
   }
@@ -244,7 +257,7 @@ out_ += ' ';
 Marks shown_{};  // open in the output
   bool space_ = false;
   bool at_edge_ = true;
-bool plain_ = false;
+
   std::size_t depth_ = 0;
   bool too_deep_ = false;
 };

@@ -180,7 +180,7 @@ TEST(Meaning, SpellingsOfOneDocumentRenderAlike) {
 
 TEST(Meaning, DifferentDocumentsRenderDifferently) {
   const std::vector<std::pair<std::string, std::string>> unlike{
-      {"*a*", "a"}, {"<u>a</u>", "a"}, {"![a](b)", "![](b)"}, {"<pre>\n</pre>", "<pre> </pre>"},     {"*_a_*", "*a*"},         {"- a\n- b", "- a\n\n- b"}, {"0. a", "1. a"},    {"\u00A0a", "a"},
+      {"*a*", "a"}, {"<u>a</u>", "a"}, {"![a](b)", "![](b)"}, {"*![](b)*", "![](b)"}, {"<pre>\n</pre>", "<pre> </pre>"},     {"*_a_*", "*a*"},         {"- a\n- b", "- a\n\n- b"}, {"0. a", "1. a"},    {"\u00A0a", "a"},
       {"<u>", "\\<u>"}, {"[a](b 'c')", "[a](b)"}, {"- [ ] a", "- [x] a"},     {"`a  b`", "`a b`"}, {"[](b)", ""},
       {"<em>a", "*a*"}, {"a<br/>b", "a b"},       {"```a\n```", "```\n```"},  {"a\n:-", "a\n-:"}};
   for (const auto& [one, other] : unlike) EXPECT_NE(stock::render_meaning(one), stock::render_meaning(other)) << one;
