@@ -36,7 +36,9 @@ bool is_surely_composed(std::string_view text) {
     if (lead < 0xCC || (lead >= 0xE4 && lead <= 0xE9) || (lead >= 0xEB && lead <= 0xED)) continue;
     const std::string_view start = text.substr(at, 3);
     const auto within = [&](std::string_view low, std::string_view high) { return start >= low && start <= high; };
-    if (!within("\u2010", "\u205E") && !within("\u2190", "\u21FF") && !within("\uAC00", "\uAFFF") && !start.starts_with("\xF0\x9F")) return false;
+    if (!within("\u2010", "\u205E") && !within("\u2190", "\u21FF") && !within("\uAC00", "\uAFFF") &&
+        !start.starts_with("\xF0\x9F"))
+      return false;
   }
   return true;
 }
@@ -130,21 +132,23 @@ Bag contents_of(const Survey& page) {
 }
 
 // The ids of a page, each with its node. A node is known by its content and, among nodes of equal content, by its
-// turn. One that the other page has no such twin for is known by its place.
-std::vector<std::uint64_t> placed_ids(const Xml& page, const Survey& nodes, const Survey& other) {
+// turn. One that the other page has no such twin for is known by its place. Without `other`, the two pages
+// have the same nodes in the same order, and a node is known by its index.
+std::vector<std::uint64_t> placed_ids(const Xml& page, const Survey& nodes, const Survey* other) {
   const std::vector<Id> found = ids_within(page.root());
-if (found.empty()) return {};
-Bag twins = contents_of(other);
+  if (found.empty()) return {};
+  Bag twins = other != nullptr ? contents_of(*other) : Bag();
   Bag turns;
   std::unordered_map<const XmlNode*, std::uint64_t> keys;
   for (const Id& id : found) keys[id.holder] = 0;
-for (const Landmark& node : nodes) {
-const std::uint64_t key = take(twins, node.content) ? mix(node.content, turns[node.content]++) : node.place;
-if (const auto holder = keys.find(node.element); holder != keys.end()) holder->second = key;
-}
+  for (const Landmark& node : nodes) {
+    std::uint64_t key = &node - nodes.data();
+    if (other != nullptr) key = take(twins, node.content) ? mix(node.content, turns[node.content]++) : node.place;
+    if (const auto holder = keys.find(node.element); holder != keys.end()) holder->second = key;
+  }
   std::vector<std::uint64_t> ids;
   ids.reserve(found.size());
-for (const Id& id : found) ids.push_back(hash_text(id.value, hash_text(id.name, keys[id.holder])));
+  for (const Id& id : found) ids.push_back(hash_text(id.value, hash_text(id.name, keys[id.holder])));
   return ids;
 }
 
@@ -195,9 +199,13 @@ Result<Metrics> measure(std::string_view original, std::string_view result) {
   const Survey before = survey(first.root());
   const Survey after = survey(second.root());
   const Score text = text_score(first.root(), second.root());
-  const auto same = [](const Landmark& a, const Landmark& b) { return a.content == b.content && a.is_block == b.is_block; };
-  const Score identity = identity_score(placed_ids(first, before, after), placed_ids(second, after, before));
-  if (!std::ranges::equal(before, after, same)) return Metrics{text, structure_score(before, after), identity, provenance_score(before, after)};
+  const auto same = [](const Landmark& a, const Landmark& b) {
+    return a.content == b.content && a.is_block == b.is_block;
+  };
+  const bool twins = std::ranges::equal(before, after, same);
+  const Score identity = identity_score(placed_ids(first, before, twins ? nullptr : &after),
+                                        placed_ids(second, after, twins ? nullptr : &before));
+  if (!twins) return Metrics{text, structure_score(before, after), identity, provenance_score(before, after)};
   const Score all_blocks{0, static_cast<std::size_t>(std::ranges::count(before, true, &Landmark::is_block))};
   return Metrics{text, all_blocks, identity, all_blocks};
 }

@@ -60,7 +60,8 @@ WordBag bag_of(const Node& block) {
 
 // Dice's coefficient.
 double shared_share(const WordBag& left, const WordBag& right) {
-  const auto [small, large] = std::minmax(left, right, [](const WordBag& a, const WordBag& b) { return a.size() < b.size(); });
+  const auto [small, large] =
+      std::minmax(left, right, [](const WordBag& a, const WordBag& b) { return a.size() < b.size(); });
   if (small.empty() || 2 * double(small.size()) < kAlikeNearby * double(small.size() + large.size())) return 0;
   std::size_t shared = 0;
   auto at = large.begin();

@@ -9,8 +9,6 @@ namespace markproof::confluence {
 
 namespace {
 
-bool is_tag(const Token& token) { return token.type == Token::Type::Open || token.type == Token::Type::Close; }
-
 // Keeps tags nested when an edit has moved visible ones across hidden ones: a hidden element ends early or late.
 class Nesting {
  public:
@@ -56,7 +54,7 @@ class Nesting {
 
 class Respeller {
  public:
-  Respeller(const Tokens& before, Tokens after, const Trace& trace, const char* start, bool exact)
+  Respeller(Tokens& before, Tokens after, const Trace& trace, const char* start, bool exact)
       : before_(before), after_(std::move(after)), exact_(exact), at_(start) {
     std::vector<const char*> anchors;
     for (const Mark& mark : trace) {
@@ -170,10 +168,9 @@ class Respeller {
     const std::span<const Mark> marks = hidden_before(end);
     for (const Mark& mark : marks) {
       if (mark.type == Mark::Type::HiddenClose) nesting_.close_hidden(mark.element);
-if (mark.type != Mark::Type::HiddenOpen) continue;
+      if (mark.type != Mark::Type::HiddenOpen) continue;
       const bool within = mark.element->source.end() <= end;
       if (!within || (mark.element->name == kCommentMarker && !holds_token(*mark.element))) open_hidden(*mark.element);
-      
     }
     pass(marks, end);
   }

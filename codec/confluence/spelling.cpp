@@ -12,7 +12,7 @@ namespace {
 
 std::uint64_t attributes_digest(const Node& node) {
   auto sum = static_cast<std::uint64_t>(node.kind);
-if (node.attributes.empty()) return sum;
+  if (node.attributes.empty()) return sum;
   const std::string_view settled = node.kind == Kind::List ? "loose" : node.kind == Kind::Link ? "bare" : "";
   for (const auto& [name, value] : node.attributes) {
     if (name != settled) sum += hash_text(value, hash_text(name));
@@ -44,9 +44,9 @@ void collect_ids(const XmlNode& node, std::vector<Id>& ids) {
 
 }  // namespace
 
-
-
-std::uint64_t shallow_value_digest(const Node& node) { return mix(attributes_digest(node), node.text.empty() ? 0 : hash_text(node.text)); }
+std::uint64_t shallow_value_digest(const Node& node) {
+  return mix(attributes_digest(node), node.text.empty() ? 0 : hash_text(node.text));
+}
 
 std::uint64_t shell_digest(const Node& node) {
   if (node.kind == Kind::CodeBlock || node.kind == Kind::HtmlBlock) return attributes_digest(node);
@@ -69,7 +69,7 @@ std::string content_key(const Node& node) {
   const bool leaf = info(node.kind).content == Content::None;
   const std::uint64_t hash = leaf ? hash_text(node.text) : value_digest(node.children);
   // Fifteen characters fit in a string without an allocation.
-std::array<char, 16> digits{};
+  std::array<char, 16> digits{};
   return {digits.data(), std::to_chars(digits.begin(), digits.end(), hash >> 4U, 16).ptr};
 }
 

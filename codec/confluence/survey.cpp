@@ -44,9 +44,14 @@ bool takes_blocks(const XmlNode& element) {
 // Children are numbered by type, so that an inline wrapper shifts no block's place.
 struct Numbering {
   std::uint64_t parent = 0;
+  std::uint64_t first_type = 0;  // most parents have children of one type, which then need no map
+  std::uint64_t first_count = 0;
   std::map<std::uint64_t, std::uint64_t> counts;
 
-  std::uint64_t next(std::uint64_t type) { return mix(mix(parent, type), counts[type]++); }
+  std::uint64_t next(std::uint64_t type) {
+    if (first_count == 0) first_type = type;
+    return mix(mix(parent, type), type == first_type ? first_count++ : counts[type]++);
+  }
 };
 
 class Surveyor {

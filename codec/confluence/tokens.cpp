@@ -1,6 +1,7 @@
 #include "codec/confluence/tokens.hpp"
 
 #include <unordered_map>
+#include <unordered_set>
 
 #include "codec/confluence/spelling.hpp"
 #include "codec/confluence/vocabulary.hpp"
@@ -185,6 +186,26 @@ void append_pieces(Token word, std::span<const Token> old_words, Tokens& out) {
   out[first].gap = word.gap;
 }
 
+// The tags of an element that the other side does not have as it is are known by their sort alone. They then still
+// hold the words within them in place.
+void loosen_changed_tags(Tokens& before, Tokens& after) {
+  const auto tag_keys = [](const Tokens& tokens) {
+    std::unordered_set<std::uint64_t> keys;
+    for (const Token& token : tokens) {
+      if (is_tag(token)) keys.insert(token.key);
+    }
+    return keys;
+  };
+  const auto loosen = [](Tokens& tokens, const std::unordered_set<std::uint64_t>& others) {
+    for (Token& token : tokens) {
+      if (is_tag(token) && !others.contains(token.key)) token.key = sort_of(token);
+    }
+  };
+  const auto old_keys = tag_keys(before);
+  loosen(before, tag_keys(after));
+  loosen(after, old_keys);
+}
+
 // An edit that runs two words together leaves the anchor between them where it was.
 void split_joined_words(const Tokens& before, Tokens& after, const std::vector<const char*>& anchors) {
   Tokens split;
@@ -235,7 +256,8 @@ bool locate_tokens(Tokens& tokens, const Trace& trace, std::string_view source) 
   });
 }
 
-TokenPairs pair_tokens(const Tokens& before, Tokens& after, const std::vector<const char*>& anchors) {
+TokenPairs pair_tokens(Tokens& before, Tokens& after, const std::vector<const char*>& anchors) {
+  loosen_changed_tags(before, after);
   if (!anchors.empty()) split_joined_words(before, after, anchors);
   TokenPairs pairs{.place = align(keys_of(before), keys_of(after))};
   pairs.identity = pairs.place;

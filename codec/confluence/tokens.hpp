@@ -24,6 +24,8 @@ struct Token {
 };
 using Tokens = std::vector<Token>;
 
+inline bool is_tag(const Token& token) { return token.type == Token::Type::Open || token.type == Token::Type::Close; }
+
 // The last token is the End.
 Tokens tokens_of(const std::vector<Node>& inlines);
 
@@ -34,7 +36,8 @@ struct TokenPairs {
   std::vector<std::size_t> place;     // for each new token, the old one whose place it has; these rise
   std::vector<std::size_t> identity;  // and the old one that it is, which differs if it has moved
 };
-// `anchors` are the starts of the source's tags that anchor comments, in order. It may split words of `after` there.
-TokenPairs pair_tokens(const Tokens& before, Tokens& after, const std::vector<const char*>& anchors);
+// `anchors` are the starts of the source's tags that anchor comments, in order. It may split words of `after` there,
+// and changes the keys of tags.
+TokenPairs pair_tokens(Tokens& before, Tokens& after, const std::vector<const char*>& anchors);
 
 }  // namespace markproof::confluence

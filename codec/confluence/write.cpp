@@ -188,7 +188,8 @@ class BlockWriter {
   }
 
   Shell new_shell(const Node& block, bool filled) {
-    if (const Origin* origin = origin_of(block); origin != nullptr && filled && has_canonical_tags(block, *origin)) return {origin->head, std::string(trim(origin->tail))};
+    if (const Origin* origin = origin_of(block); origin != nullptr && filled && has_canonical_tags(block, *origin))
+      return {origin->head, std::string(trim(origin->tail))};
     return with_prior(block, [&](Prior prior) {
       if (is_container(block, kAdfExtension)) return extension_shell(block, prior, filled, fallback_for(block));
       if (!is_task(block)) return shell_of(block, prior, filled);

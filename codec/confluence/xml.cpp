@@ -52,7 +52,9 @@ bool is_name_character(char32_t c, bool first) {
 // Whether none of eight bytes is below a space or is 0xEF, the first byte of U+FFFE and U+FFFF.
 bool are_ordinary(const char* bytes) {
   constexpr std::uint64_t kEach = 0x0101010101010101;
-  const auto has_below = [](std::uint64_t word, std::uint64_t limit) { return (word - kEach * limit) & ~word & (kEach * 0x80); };
+  const auto has_below = [](std::uint64_t word, std::uint64_t limit) {
+    return (word - kEach * limit) & ~word & (kEach * 0x80);
+  };
   std::uint64_t word = 0;
   std::memcpy(&word, bytes, sizeof word);
   return (has_below(word, 0x20) | has_below(word ^ (kEach * 0xEF), 1)) == 0;
@@ -230,6 +232,8 @@ std::string canonical_xml(const XmlNode& node) {
 
 bool is_xml_name(std::string_view name) {
   if (name.empty()) return false;
+  const auto is_usual = [](char c) { return (c >= 'a' && c <= 'z') || c == '-' || c == ':'; };
+  if (name.front() != '-' && std::ranges::all_of(name, is_usual)) return true;
   for (bool first = true; !name.empty(); first = false) {
     if (is_alpha(name.front()) || name.front() == ':' || (!first && (name.front() == '-' || is_digit(name.front())))) {
       name.remove_prefix(1);

@@ -120,6 +120,7 @@ TEST(ConfluenceEdits, CommentsStayOnTheirWords) {
               HasSubstr("Then " + marked("the anchor") + " too.</p>"));
   EXPECT_THAT(push("<p>One long sentence, and yet more of it.</p><p>" + marked("Two") + "</p>", ".\n\n", ". ", &events),
               HasSubstr("it. " + marked("Two")));
+  EXPECT_THAT(push("<p><b><code>a</code>" + marked("a") + "</b></p>", "`a`", "`z`", &events), HasSubstr(marked("a")));
   EXPECT_TRUE(events.empty());
 }
 
