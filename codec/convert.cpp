@@ -47,9 +47,11 @@ Result<std::string> write_as(Node& document, const ConvertOptions& options, Mode
   return markdown::write(document, options.from == Syntax::Storage ? Mode::Normalising : mode);
 }
 
-std::string difference_on_reading_back(const Node& document, Syntax syntax, std::string_view output) {
+Result<std::string> difference_on_reading_back(const Node& document, Syntax syntax, std::string_view output) {
   const Result<Node> read = read_as(syntax, output, Mode::Normalising);
-  if (!read) return "the result cannot be read: " + read.error().message;
+  // Each format has its own limits, so a result may pass one that its source did not.
+if (!read && read.error().message.contains("limit")) return fail("in the result, {}", read.error().message);
+if (!read) return "the result cannot be read: " + read.error().message;
   return *read == document ? "" : first_difference(document, *read);
 }
 
@@ -66,7 +68,7 @@ Result<Conversion> convert(std::string_view source, const ConvertOptions& option
   result.output = TRY(write_as(document, options, mode, result.events));
   // A result that is the source reads as the source did.
   if (options.from != options.to || result.output != source) {
-    result.difference = difference_on_reading_back(document, options.to, result.output);
+    result.difference = TRY(difference_on_reading_back(document, options.to, result.output));
   }
   if (!result.difference.empty()) result.output.clear();
   result.unchanged = result.difference.empty() && options.base == result.output;

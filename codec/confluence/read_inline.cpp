@@ -45,12 +45,24 @@ bool is_hidden_wrapper(const XmlNode& element) {
          });
 }
 
-// As a code span, code that looks like mdd's raw storage would come back as that storage.
+bool touches_word(const std::vector<Node>& inlines, std::size_t at) {
+  const auto is_text = [&](std::size_t index) { return index < inlines.size() && inlines[index].kind == Kind::Text; };
+  return (at > 0 && is_text(at - 1) && is_alnum(inlines[at - 1].text.back())) || (is_text(at + 1) && is_alnum(inlines[at + 1].text.front()));
+}
+
+// Some nodes take a longer form where Markdown would misread the short one: an emoji that touches a word, a comment
+// that starts a line, and code that looks like mdd's raw storage.
 void finish_inlines(std::vector<Node>& inlines, bool whole_line) {
   normalise_inlines(inlines, whole_line);
-  for (std::size_t at = 0; at + 1 < inlines.size(); ++at) {
-    if (is_old_raw_inline(inlines[at], inlines[at + 1]))
-      inlines[at] = {Kind::Span, "tt", {}, {{Kind::Text, inlines[at].text}}};
+  for (std::size_t at = 0; at < inlines.size(); ++at) {
+    Node& node = inlines[at];
+    if (node.kind == Kind::Emoji && touches_word(inlines, at)) {
+      node = as_emoticon_macro(node);
+    } else if (node.kind == Kind::Html && (at == 0 ? whole_line : inlines[at - 1].kind == Kind::Break)) {
+      node = {Kind::Macro, std::string(kRawMacro), {{"source", node.text}}};
+    } else if (at + 1 < inlines.size() && is_old_raw_inline(node, inlines[at + 1])) {
+      node = {Kind::Span, "tt", {}, {{Kind::Text, node.text}}};
+    }
   }
 }
 
@@ -135,7 +147,8 @@ class InlineReader {
 
   std::optional<Node> read_html_link(const XmlNode& element) {
     Node link = make_link(element.get("href"), element.get("title"));
-    if (parse_address(link.attributes.get("url"))) return std::nullopt;
+    const bool is_target = element.find("href") == nullptr && (element.find("name") != nullptr || element.find("id") != nullptr);
+if (is_target || parse_address(link.attributes.get("url"))) return std::nullopt;
     link.children = read_inlines(element.children(), false, fallbacks_);
     return link;
   }
@@ -228,7 +241,13 @@ Node read_emoticon(const XmlNode& emoticon) {
   const bool coded = shortname.size() > 2 && shortname.front() == ':' && shortname.back() == ':';
   if (!coded || node.attributes.has("emoji-fallback")) return node;
   const std::string code = shortname.substr(1, shortname.size() - 2);
-  return is_plain_name(code) && code == ascii_lower(code) ? Node{Kind::Emoji, code} : node;
+  const bool spellable = code.front() != '_' && is_alnum(code.back()) && is_plain_name("x" + replace_all(code, "+", ""));
+  return spellable ? Node{Kind::Emoji, code} : node;
+}
+
+Node as_emoticon_macro(const Node& node) {
+  if (node.kind != Kind::Emoji) return node;
+  return {Kind::Macro, std::string(kEmoticon), {{"name", std::string(kAnyEmoji)}, {"emoji-shortname", ":" + node.text + ":"}}};
 }
 
 }  // namespace markproof::confluence

@@ -56,6 +56,8 @@ std::optional<Node> read_image(const XmlNode& image, bool captioned = false);
 Attributes shown_attributes(const XmlNode& element);
 // The same for an `ac:emoticon`, whose node is an Emoji or a Macro.
 Node read_emoticon(const XmlNode& emoticon);
+// Either as a Macro.
+Node as_emoticon_macro(const Node& node);
 
 // A Document with its tables unfolded, and not settled.
 Node read_unfolded(const Xml& xml, Fallbacks& fallbacks);

@@ -274,11 +274,10 @@ std::string emoji_id(std::string_view emoji) {
 
 Shell emoticon_shell(const Node& node, Prior prior) {
   prior = if_named(prior, {"ac:emoticon"});
-  if (prior.element != nullptr && read_emoticon(*prior.element) == node) return {kept(*prior.element, prior.exact), ""};
+  const Node macro = as_emoticon_macro(node);
+if (prior.element != nullptr && as_emoticon_macro(read_emoticon(*prior.element)) == macro) return {kept(*prior.element, prior.exact), ""};
   Attributes given;
-  if (node.kind == Kind::Emoji)
-    given = {{"ac:name", std::string(kAnyEmoji)}, {"ac:emoji-shortname", ":" + node.text + ":"}};
-  for (const auto& [key, value] : node.attributes) given.set("ac:" + key, value);
+  for (const auto& [key, value] : macro.attributes) given.set("ac:" + key, value);
   if (const std::string id = emoji_id(given.get("ac:emoji-fallback")); !id.empty()) given.set("ac:emoji-id", id);
   const Drops pictured = [](const XmlAttribute& attribute) { return attribute.name.starts_with("ac:emoji-"); };
   return enclose(open_tag("ac:emoticon", given, prior, pictured), "ac:emoticon", false);

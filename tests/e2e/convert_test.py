@@ -57,6 +57,11 @@ class Formats(Converting):
         self.assertRegex(done.stderr, r"nothing is written.*children\[0\]")
         self.assertEqual((done.stdout, out.read_text()), ("", "old"))
 
+    def test_an_emoji_that_touches_a_word_is_a_macro(self):
+        emoji = '<ac:emoticon ac:name="blue-star" ac:emoji-shortname=":+1:" />'
+        macro = '{{confluence:emoticon name="blue-star" emoji-shortname=":+1:"}}'
+        self.assertEqual(self.convert(f"<p>{emoji} a{emoji}</p>", "storage markdown").stdout, f":+1: a{macro}\n")
+
     def test_unknown_content_is_kept_with_an_event(self):
         done = self.convert('<p>a</p>\n<odd local-id="1">b</odd>', "storage markdown")
         self.assertEqual(done.stdout, "a\n\n```confluence-xml\n<odd>b</odd>\n```\n")
@@ -173,7 +178,8 @@ class BadInput(Converting):
     def test_markdown_that_storage_cannot_hold(self):
         for source, message in (
             ("a\n\nb\nc\x07", "line 4, column 2: storage cannot hold the character U+0007"),
-            ("a\n\nb&#1;", "line 3: storage cannot hold the character U+0001"),
+            (">" * 392 + " a", "limit of 390"),
+            ("a\n\nb&#1;",  "line 3: storage cannot hold the character U+0001"),
             ("a\n\n```confluence-xml\n<p>\n```", "line 3: in the confluence-xml block"),
         ):
             self.assertIn(message, self.convert(source, "markdown storage", expect=2).stderr)
