@@ -188,7 +188,7 @@ Result<Call> Lowering::canonical_call(const Node& node, const CallSyntax& syntax
 
 Result<> lower_inlines(std::vector<Node>& inlines, bool whole_line, Lowering& lowering) {
   for (std::size_t at = 0; at < inlines.size(); ++at) {
- if (at + 1 < inlines.size() && is_old_raw_inline(inlines[at], inlines[at + 1])) {
+    if (at + 1 < inlines.size() && is_old_raw_inline(inlines[at], inlines[at + 1])) {
       inlines[at] = {Kind::Macro, std::string(kRawMacro), {{"source", std::move(inlines[at].text)}}};
       inlines[at + 1].text.erase(0, kOldRawMark.size());
     }

@@ -47,7 +47,8 @@ bool is_hidden_wrapper(const XmlNode& element) {
 
 bool touches_word(const std::vector<Node>& inlines, std::size_t at) {
   const auto is_text = [&](std::size_t index) { return index < inlines.size() && inlines[index].kind == Kind::Text; };
-  return (at > 0 && is_text(at - 1) && is_alnum(inlines[at - 1].text.back())) || (is_text(at + 1) && is_alnum(inlines[at + 1].text.front()));
+  return (at > 0 && is_text(at - 1) && is_alnum(inlines[at - 1].text.back())) ||
+         (is_text(at + 1) && is_alnum(inlines[at + 1].text.front()));
 }
 
 // Some nodes take a longer form where Markdown would misread the short one: an emoji that touches a word, a comment
@@ -147,8 +148,9 @@ class InlineReader {
 
   std::optional<Node> read_html_link(const XmlNode& element) {
     Node link = make_link(element.get("href"), element.get("title"));
-    const bool is_target = element.find("href") == nullptr && (element.find("name") != nullptr || element.find("id") != nullptr);
-if (is_target || parse_address(link.attributes.get("url"))) return std::nullopt;
+    const bool is_target =
+        element.find("href") == nullptr && (element.find("name") != nullptr || element.find("id") != nullptr);
+    if (is_target || parse_address(link.attributes.get("url"))) return std::nullopt;
     link.children = read_inlines(element.children(), false, fallbacks_);
     return link;
   }
@@ -241,13 +243,16 @@ Node read_emoticon(const XmlNode& emoticon) {
   const bool coded = shortname.size() > 2 && shortname.front() == ':' && shortname.back() == ':';
   if (!coded || node.attributes.has("emoji-fallback")) return node;
   const std::string code = shortname.substr(1, shortname.size() - 2);
-  const bool spellable = code.front() != '_' && is_alnum(code.back()) && is_plain_name("x" + replace_all(code, "+", ""));
+  const bool spellable =
+      code.front() != '_' && is_alnum(code.back()) && is_plain_name("x" + replace_all(code, "+", ""));
   return spellable ? Node{Kind::Emoji, code} : node;
 }
 
 Node as_emoticon_macro(const Node& node) {
   if (node.kind != Kind::Emoji) return node;
-  return {Kind::Macro, std::string(kEmoticon), {{"name", std::string(kAnyEmoji)}, {"emoji-shortname", ":" + node.text + ":"}}};
+  return {Kind::Macro,
+          std::string(kEmoticon),
+          {{"name", std::string(kAnyEmoji)}, {"emoji-shortname", ":" + node.text + ":"}}};
 }
 
 }  // namespace markproof::confluence

@@ -275,7 +275,8 @@ std::string emoji_id(std::string_view emoji) {
 Shell emoticon_shell(const Node& node, Prior prior) {
   prior = if_named(prior, {"ac:emoticon"});
   const Node macro = as_emoticon_macro(node);
-if (prior.element != nullptr && as_emoticon_macro(read_emoticon(*prior.element)) == macro) return {kept(*prior.element, prior.exact), ""};
+  if (prior.element != nullptr && as_emoticon_macro(read_emoticon(*prior.element)) == macro)
+    return {kept(*prior.element, prior.exact), ""};
   Attributes given;
   for (const auto& [key, value] : macro.attributes) given.set("ac:" + key, value);
   if (const std::string id = emoji_id(given.get("ac:emoji-fallback")); !id.empty()) given.set("ac:emoji-id", id);
