@@ -19,7 +19,7 @@ constexpr std::size_t kNameExampleBytes = 60;
 // In a shorter root a mark is the whole cause, not a detail of it.
 constexpr std::size_t kSettingBytes = 4;
 constexpr std::size_t kShortList = 20;
-constexpr std::size_t kStragglerFindings = 2;
+constexpr std::size_t kStragglerFindings = 5;
 constexpr std::string_view kOtherSignatures = "other failures";
 
 bool is_document(const Case& subject) { return subject.part == "document"; }
@@ -189,7 +189,7 @@ void Triage::shrink_samples(Workload& workload, Explainer& explainer) {
   }
 }
 
-// A long list ends in classes of a finding or two, mostly where two faults meet. Each becomes an example in the largest
+// A long list ends in classes of a few findings, mostly where two faults meet. Each becomes an example in the largest
 // class with its symptom.
 void Triage::fold_stragglers() {
   if (classes_.size() <= kShortList) return;
