@@ -13,8 +13,10 @@ Json = dict[str, Any]
 DIALECT = "gfm-gfm_auto_identifiers"
 
 version = subprocess.run(["pandoc", "--version"], capture_output=True, text=True, check=True).stdout.splitlines()[0]
+# A pandoc that is stuck on some input reads nothing, so only a signal ends it when this process is killed.
+DIES_WITH_US = ["setpriv", "--pdeathsig=KILL"]
 server = subprocess.Popen(
-    ["pandoc", "--from=gfm", "--lua-filter", Path(__file__).with_suffix(".lua"), "/dev/null"],
+    [*DIES_WITH_US, "pandoc", "--from=gfm", "--lua-filter", Path(__file__).with_suffix(".lua"), "/dev/null"],
     stdin=subprocess.PIPE,
     stdout=subprocess.PIPE,
 )

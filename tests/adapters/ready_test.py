@@ -33,9 +33,9 @@ SAMPLES = [
 
 
 class Ready(Case):
-    def gate(self, name):
+    def gate(self, name, *flags):
         """The summary, and the failing sources by rule."""
-        done = self.markproof("check", f"--codec={READY / name}", expect=1)
+        done = self.markproof("check", f"--codec={READY / name}", *flags, expect=1)
         summary, *findings = map(json.loads, done.stdout.splitlines())
         self.assertTrue(summary["complete"])
         print(f"\n{name}: {summary['findings']} findings, {summary['classes']} classes, {summary['cpu_seconds']} CPU-s")
@@ -85,7 +85,9 @@ class Ready(Case):
         self.assert_includes("incremark")
 
     def test_pandoc(self):
-        summary, found = self.gate("pandoc.py")
+        # pandoc 2.17 never returns from a footnote that refers to itself, and the gate has dozens of those.
+        summary, found = self.gate("pandoc.py", "--deadline=1")
+        self.assertIn("[^1]: [^1]", found["markdown-throws"])
         self.assertEqual(summary["round_trips"], 8453)
         # pandoc drops a lone CR.
         self.assertIn("a\na", found["markdown-line-endings"])
