@@ -15,6 +15,8 @@ markproof_layer(STATIC)
 # A parse of a short source is a hundred small calls. Compiled as one file, most of them are inlined.
 file(GLOB hot_sources CONFIGURE_DEPENDS markdown/*.cpp document/node.cpp support/text.cpp)
 set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP markdown)
+file(GLOB storage_sources CONFIGURE_DEPENDS confluence/*.cpp)
+set_source_files_properties(${storage_sources} PROPERTIES UNITY_GROUP confluence)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
   target_compile_options(markproof_codec PRIVATE -O3 --param=inline-unit-growth=200)
 endif()

@@ -12,7 +12,7 @@ tidy() {
   pattern=$(IFS='|' && echo "${*:-.}")
   configure "$BUILD-lint" -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCMAKE_CXX_COMPILER=clang++-19 \
     -DMARKPROOF_FUZZ=ON
-  ninja -C "$BUILD-lint" markproof_schema >&2
+  ninja -C "$BUILD-lint" markproof_wire_header >&2
   python3 -c 'import json, sys; print(*(row["file"] for row in json.load(sys.stdin)), sep="\n")' \
     <"$BUILD-lint/compile_commands.json" | grep -E "^$BUILD-lint/($pattern)" |
     xargs -P "${JOBS:-$(nproc)}" -n 1 clang-tidy-19 -p "$BUILD-lint" --quiet --config-file=.clang-tidy \
