@@ -25,6 +25,7 @@ Result<> Walks::restore() {
 
 std::vector<std::uint64_t> Walks::positions() const {
   std::vector<std::uint64_t> all;
+  all.reserve(walks_.size());
   for (const auto& [position, walk] : walks_) all.push_back(position);
   return all;
 }
