@@ -3,21 +3,18 @@
 
 # Any Debian 12 image.
 ARG BASE_IMAGE=debian:12-slim
-# To skip the compile, name an image that holds markproof's .deb in /packages.
-ARG PACKAGES=build
 
-FROM ${BASE_IMAGE} AS build
+# To use the package of `./dev package` in place of this stage, add --build-context packages=build/packages.
+FROM ${BASE_IMAGE} AS packages
 WORKDIR /src
 COPY scripts/packages/build.txt scripts/packages/
 RUN apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
     xargs apt-get install -y -qq --no-install-recommends dpkg-dev file < scripts/packages/build.txt
 COPY . .
-RUN ./dev package && mkdir /packages && mv build/packages/markproof_*.deb /packages
-
-FROM ${PACKAGES} AS packages
+RUN ./dev package && mv build/packages/markproof_*.deb /
 
 FROM ${BASE_IMAGE}
-COPY --from=packages /packages/ /tmp/packages/
+COPY --from=packages /markproof_*.deb /tmp/packages/
 RUN apt-get update -qq \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ca-certificates /tmp/packages/markproof_*.deb \
     && apt-get clean && rm -rf /tmp/packages /var/lib/apt/lists/* \

@@ -11,7 +11,7 @@ work=$1 packages=${3:-}
 [[ -n ${IN_OWN_MOUNTS:-} ]] || IN_OWN_MOUNTS=1 exec unshare --mount "$0" "$@"
 export BUILDAH_ISOLATION=chroot
 buildah() { command buildah --root "$work/storage" --runroot "$work/run" --storage-driver overlay "$@"; }
-bud() { buildah bud --layers --pull-never --build-arg BASE_IMAGE=localhost/base:12 "$@"; }
+bud() { buildah bud --layers --pull-never "$@"; }
 
 # Compiles that this machine has already done are not done again.
 ccache_volume=(--volume "$(ccache --get-config cache_dir):/root/.cache/ccache")
@@ -45,11 +45,8 @@ END
 
 build_images() {
   local source=("${ccache_volume[@]}") image
-  if [[ -n $packages ]]; then
-    from_files localhost/packages:1 "$packages/markproof_*.deb" /packages/
-    source=(--build-arg PACKAGES=localhost/packages:1)
-  fi
-  bud "${source[@]}" -f "$root/docker/Dockerfile" -t localhost/markproof:1 "$root"
+  [[ -z $packages ]] || source=(--build-context "packages=$packages")
+  bud "${source[@]}" --build-arg BASE_IMAGE=localhost/base:12 -f "$root/docker/Dockerfile" -t localhost/markproof:1 "$root"
   write_codec "$work/codec"
   bud --build-arg MARKPROOF_IMAGE=localhost/markproof:1 -f "$root/docker/Dockerfile.node" -t localhost/markproof:node \
     "$work/codec"
