@@ -20,6 +20,7 @@ constexpr std::array kLineEndings{LineEnding{"LF", "\n"}, LineEnding{"CRLF", "\r
 
 std::string with_line_ending(std::string_view source, std::string_view ending) {
   std::string text;
+  text.reserve(source.size() + (ending.size() - 1) * std::ranges::count(source, '\n'));
   for (std::size_t at = 0; at < source.size(); ++at) {
     if (source[at] != '\n' && source[at] != '\r') {
       text += source[at];
@@ -92,6 +93,8 @@ class Trip {
     if (!on(Rule::LineEndings)) return {};
     std::vector<std::pair<std::size_t, const LineEnding*>> varied;
     std::vector<std::string> texts;
+varied.reserve(2 * cases_.size());
+texts.reserve(2 * cases_.size());
     for (std::size_t n = 0; n < cases_.size(); ++n) {
       const bool has_cr = source(n).contains('\r');
       if (!has_cr && !source(n).contains('\n')) continue;
