@@ -43,8 +43,14 @@ bool is_break_tag(std::string_view tag) {
 Mark mark_of_tag(std::string_view tag) {
   tag.remove_prefix(tag.starts_with("</") ? 2 : 1);
   tag.remove_suffix(1);
-if (tag.size() == 1 && tag != "u") return tag == "i" ? kEmphasis : tag == "b" ? kStrong : tag == "s" ? kStruck : kNoMark;
+  if (tag.size() == 1 && tag != "u")
+    return tag == "i" ? kEmphasis : tag == "b" ? kStrong : tag == "s" ? kStruck : kNoMark;
   return static_cast<Mark>(std::ranges::find(kMarkTags, tag) - kMarkTags.begin());
+}
+
+std::string_view plain_text_of_tag(std::string_view tag) {
+  if (is_break_tag(tag)) return " ";
+  return mark_of_tag(tag) == kNoMark ? tag : "";
 }
 
 class Renderer {
@@ -62,7 +68,7 @@ class Renderer {
     too_deep_ = too_deep_ || depth_ > kMaxDepth;
     if (too_deep_) return;
     ++depth_;
-    
+
     for (cmark_node* child = parent->first_child; child != nullptr; child = child->next) {
       if (child->type == CMARK_NODE_HTML_INLINE) {
         inline_html(child);
@@ -125,16 +131,17 @@ class Renderer {
   void html_block(std::string_view html) {
     if (is_break_tag(html)) return edge("<br>");
     const std::string lower = ascii_lower(html);
-const bool keeps_spaces = std::ranges::any_of(kVerbatimTags, [&](std::string_view tag) { return lower.contains(tag); });
-edge("");
-for (const char c : html) {
-  if (keeps_spaces || !is_space(c)) {
-    out_ += c;
-  } else if (out_.back() != ' ') {
+    const bool keeps_spaces =
+        std::ranges::any_of(kVerbatimTags, [&](std::string_view tag) { return lower.contains(tag); });
+    edge("");
+    for (const char c : html) {
+      if (keeps_spaces || !is_space(c)) {
+        out_ += c;
+      } else if (out_.back() != ' ') {
+        out_ += ' ';
+      }
+    }
     out_ += ' ';
-  }
-}
-out_ += ' ';
   }
 
   void inline_node(cmark_node* node) {
@@ -176,8 +183,8 @@ out_ += ' ';
       const cmark_node* inner = cmark_iter_get_node(walk);
       switch (inner->type) {
         case CMARK_NODE_TEXT:
-        case CMARK_NODE_CODE:
-        case CMARK_NODE_HTML_INLINE: text(view_of(inner->as.literal)); break;
+        case CMARK_NODE_CODE: text(view_of(inner->as.literal)); break;
+        case CMARK_NODE_HTML_INLINE: text(plain_text_of_tag(view_of(inner->as.literal))); break;
         case CMARK_NODE_SOFTBREAK:
         case CMARK_NODE_LINEBREAK: text(" "); break;
         default: break;
@@ -252,9 +259,9 @@ out_ += ' ';
   }
 
   std::string out_;
-  Marks marks_{};  // in force
+  Marks marks_{};   // in force
   Marks tagged_{};  // those of them that tags opened
-Marks shown_{};  // open in the output
+  Marks shown_{};   // open in the output
   bool space_ = false;
   bool at_edge_ = true;
 
@@ -276,9 +283,9 @@ std::optional<std::string> render_meaning(std::string_view source) {
 }
 
 bool is_rendered_tag(std::string_view name) {
-  constexpr std::array<std::string_view, 21> kTags{"p",  "h1",  "h2",    "h3", "h4",  "h5",       "h6",   "blockquote",
-                                                   "hr", "ul",  "ol",    "li", "pre", "footnote", "note", "br",
-                                                   "a",  "img", "table", "tr", "td"};
+  constexpr std::array<std::string_view, 21> kTags{"p",          "h1", "h2", "h3",  "h4",    "h5",  "h6",
+                                                   "blockquote", "hr", "ul", "ol",  "li",    "pre", "footnote",
+                                                   "note",       "br", "a",  "img", "table", "tr",  "td"};
   return std::ranges::count(kTags, name) + std::ranges::count(kMarkTags, name) > 0;
 }
 

@@ -46,16 +46,19 @@ std::string_view foreign_syntax(std::string_view source, std::string_view render
 }
 
 // cmark-gfm misses a task whose marker is not the first on its line, and ticks a box if `[x]` is anywhere on the line.
-// `shared` is the part of the rendering before the difference.
-bool misreads_task(std::string_view source, std::string_view shared, std::string_view rest) {
-  if (rest.starts_with("<li done>")) {
+// The difference is at byte `at` of the rendering.
+bool misreads_task(std::string_view source, std::string_view rendering, std::size_t at) {
+  if (rendering.substr(at).starts_with("<li done>")) {
     const std::string_view line = source.substr(std::min(source.find("[ ] "), source.size()));
     return ascii_lower(line.substr(0, line.find('\n'))).contains("[x]");
   }
-  std::string_view item = shared.substr(std::min(shared.rfind("<li"), shared.size()));
-  if (!item.starts_with("<li>") || item.contains("</li>")) return false;
-  item.remove_prefix(item.starts_with("<li><p>") ? 7 : 4);
-  return item.starts_with("[ ] ") || item.starts_with("[x] ") || item.starts_with("[X] ");
+  const std::size_t item = rendering.substr(0, at).rfind("<li>");
+  if (item == std::string_view::npos || rendering.find("</li>", item) < at) return false;
+  std::string_view text = rendering.substr(item + 4);
+  if (text.starts_with("<p>") || text.starts_with("<h")) text.remove_prefix(text.find('>') + 1);
+  return std::ranges::any_of(std::array{"[ ]", "[x]", "[X]"}, [&](std::string_view box) {
+    return text.starts_with(box) && source.contains(fmt::format(" {} ", box));
+  });
 }
 
 // Where two renderings part, or the start of the tag or character in which they do.
@@ -96,8 +99,7 @@ void judge_meaning(Judge& judge, std::string_view source, std::string_view seria
 
   const std::string_view meant = *before;
   const std::size_t at = parting_of(meant, *after);
-  const std::string_view unjudged =
-      misreads_task(source, meant.substr(0, at), meant.substr(at)) ? "task" : foreign_syntax(source, meant, at);
+  const std::string_view unjudged = misreads_task(source, meant, at) ? "task" : foreign_syntax(source, meant, at);
   if (!unjudged.empty()) return judge.count(std::string("meaning_unjudged.").append(unjudged));
   const auto shown = [&](std::string_view rendering) {
     return json_quote(clipped(rendering.substr(at), kShownRenderingBytes));

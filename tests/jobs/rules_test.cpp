@@ -106,7 +106,7 @@ TEST(Rules, EachFaultIsAFindingForExactlyItsCase) {
   });
   RangeResult result = check_all(round_trips_of({"fine", "refused", "crash", "hang", "written", "unwritable"}), *codec);
   std::vector<std::string> found;
-found.reserve(result.findings.size());
+  found.reserve(result.findings.size());
   for (const Finding& finding : result.findings) found.push_back(finding.rule + ": " + finding.signature);
   EXPECT_THAT(found,
               ElementsAre("markdown-throws: parse crashed", "markdown-throws: parse timed out",
@@ -171,18 +171,44 @@ TEST(Equality, ALoneSurrogateIsStillFoundByPath) {
 }
 
 TEST(Meaning, SpellingsOfOneDocumentRenderAlike) {
-  const std::vector<std::pair<std::string, std::string>> alike{
-      {"_a_", "<em>a</em>"}, {"<u>*a* </u>b", "*<u>a</u>* b"}, {"![*a*](b)", "![a](b)"}, {"<div>\n</div>", "<div> </div>"},       {"**_a_**", "***a***"},   {"a  \nb", "a<br/>b"}, {"`a`", "<code>a</code>"},
-      {"a\n===", "# a"},           {"    a", "```\na\n```"}, {"* a", "- a"},        {"&#35;", "\\#"},
-      {"[a]\n\n[a]: b", "[a](b)"}, {"*[a](b)*", "[*a*](b)"}, {"a\nb", "a b"},       {"1) a\n1) b", "1. a\n2. b"}};
+  const std::vector<std::pair<std::string, std::string>> alike{{"_a_", "<em>a</em>"},
+                                                               {"<u>*a* </u>b", "*<u>a</u>* b"},
+                                                               {"![*a*](b)", "![a](b)"},
+                                                               {"![a<br/>b](c)", "![a\\\nb](c)"},
+                                                               {"<div>\n</div>", "<div> </div>"},
+                                                               {"**_a_**", "***a***"},
+                                                               {"a  \nb", "a<br/>b"},
+                                                               {"`a`", "<code>a</code>"},
+                                                               {"a\n===", "# a"},
+                                                               {"    a", "```\na\n```"},
+                                                               {"* a", "- a"},
+                                                               {"&#35;", "\\#"},
+                                                               {"[a]\n\n[a]: b", "[a](b)"},
+                                                               {"*[a](b)*", "[*a*](b)"},
+                                                               {"a\nb", "a b"},
+                                                               {"1) a\n1) b", "1. a\n2. b"}};
   for (const auto& [one, other] : alike) EXPECT_EQ(stock::render_meaning(one), stock::render_meaning(other)) << one;
 }
 
 TEST(Meaning, DifferentDocumentsRenderDifferently) {
-  const std::vector<std::pair<std::string, std::string>> unlike{
-      {"*a*", "a"}, {"<u>a</u>", "a"}, {"![a](b)", "![](b)"}, {"*![](b)*", "![](b)"}, {"<pre>\n</pre>", "<pre> </pre>"},     {"*_a_*", "*a*"},         {"- a\n- b", "- a\n\n- b"}, {"0. a", "1. a"},    {"\u00A0a", "a"},
-      {"<u>", "\\<u>"}, {"[a](b 'c')", "[a](b)"}, {"- [ ] a", "- [x] a"},     {"`a  b`", "`a b`"}, {"[](b)", ""},
-      {"<em>a", "*a*"}, {"a<br/>b", "a b"},       {"```a\n```", "```\n```"},  {"a\n:-", "a\n-:"}};
+  const std::vector<std::pair<std::string, std::string>> unlike{{"*a*", "a"},
+                                                                {"<u>a</u>", "a"},
+                                                                {"![a](b)", "![](b)"},
+                                                                {"*![](b)*", "![](b)"},
+                                                                {"<pre>\n</pre>", "<pre> </pre>"},
+                                                                {"*_a_*", "*a*"},
+                                                                {"- a\n- b", "- a\n\n- b"},
+                                                                {"0. a", "1. a"},
+                                                                {"\u00A0a", "a"},
+                                                                {"<u>", "\\<u>"},
+                                                                {"[a](b 'c')", "[a](b)"},
+                                                                {"- [ ] a", "- [x] a"},
+                                                                {"`a  b`", "`a b`"},
+                                                                {"[](b)", ""},
+                                                                {"<em>a", "*a*"},
+                                                                {"a<br/>b", "a b"},
+                                                                {"```a\n```", "```\n```"},
+                                                                {"a\n:-", "a\n-:"}};
   for (const auto& [one, other] : unlike) EXPECT_NE(stock::render_meaning(one), stock::render_meaning(other)) << one;
 }
 
@@ -210,6 +236,16 @@ TEST(Meaning, SeesLossThatACodecAgreesWithItselfAboutAndCountsWhatItCannotJudge)
   const RangeResult result = check_all(job, *codec);
   EXPECT_THAT(sources_in(result, "markdown-meaning"), ElementsAre(far_from_math, "*a*"));
   EXPECT_THAT(run_notes(result.tally), ElementsAre(HasSubstr("could not judge 1 sources")));
+}
+
+TEST(Meaning, OnlyATaskThatTheReferenceMissesIsUnjudged) {
+  const auto codec =
+      make_planted_codec({.before_parse = [](std::string_view text) { return replace_all(text, "*", ""); }});
+  Job job = round_trips_of({"- [ ] *a*", "> - [ ] *a*", "> - [ ] a\n> - *a*", "- \\[ ] *a*"});
+  job.rules["markdown-meaning"] = true;
+  RangeResult result = check_all(job, *codec);
+  EXPECT_EQ(result.findings.size(), 3);
+  EXPECT_EQ(result.tally["meaning_unjudged.task"], 1);
 }
 
 TEST(Wide, TheBuiltInCodecPassesAtASmallSize) {
