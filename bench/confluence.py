@@ -20,7 +20,7 @@ MEGABYTE = 1_000_000
 
 def cpu_seconds(*command: object, output: Path) -> float:
     """The least of three runs."""
-    times = []
+    times: list[float] = []
     for _ in range(3):
         with output.open("wb") as sink:
             process = subprocess.Popen([str(word) for word in command], stdout=sink, stderr=subprocess.DEVNULL)

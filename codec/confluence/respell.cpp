@@ -163,16 +163,24 @@ class Respeller {
 
   // Skips the source up to `end`. A wrapper that lies wholly in there goes, unless it never held a token.
   void renew_gap(std::string_view gap, const char* end) {
-    close_hidden_before(end);
-    out_ += gap;
     const std::span<const Mark> marks = hidden_before(end);
+    const auto ends_earlier_wrapper = [&](const Mark& mark) {
+      return mark.type == Mark::Type::HiddenClose && mark.element->source.data() < at_;
+    };
+    const auto middle = std::find_if(marks.rbegin(), marks.rend(), ends_earlier_wrapper).base();
+    replay({marks.begin(), middle}, end);
+    out_ += gap;
+    replay({middle, marks.end()}, end);
+    pass(marks, end);
+  }
+
+  void replay(std::span<const Mark> marks, const char* end) {
     for (const Mark& mark : marks) {
       if (mark.type == Mark::Type::HiddenClose) nesting_.close_hidden(mark.element);
       if (mark.type != Mark::Type::HiddenOpen) continue;
       const bool within = mark.element->source.end() <= end;
       if (!within || (mark.element->name == kCommentMarker && !holds_token(*mark.element))) open_hidden(*mark.element);
     }
-    pass(marks, end);
   }
 
   void write_word(const Token& word, const Token* former) {

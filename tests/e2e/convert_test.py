@@ -4,7 +4,11 @@ import json
 
 from harness import Case, main
 
-PAGE = '<h1 local-id="h">Title</h1>\n<p local-id=\'p\'>a&nbsp;<b>b</b> and <ac:inline-comment-marker ac:ref="r">c</ac:inline-comment-marker></p>'
+PAGE = (
+    '<h1 local-id="h">Title</h1>\n'
+    "<p local-id='p'>a&nbsp;<b>b</b> and "
+    '<ac:inline-comment-marker ac:ref="r">c</ac:inline-comment-marker></p>'
+)
 EXPORT = "# Title\n\na\u00a0**b** and c\n"
 
 
@@ -93,7 +97,10 @@ class Pushing(Converting):
             ("[t](confluence-page:K/My+Page#s)", "[t](confluence-page:My%20Page;anchor=s;space-key=K)"),
             ("[t](confluence-page:P;version-at-save=3)", "[t](confluence-page:P)"),
             ("[t](confluence-anchor:s;anchor=s)", "[t](confluence-anchor:s)"),
-            ('![A](confluence-attachment:a.png;alt=A;width=40 "width=40")', "![A](confluence-attachment:a.png;width=40)"),
+            (
+                '![A](confluence-attachment:a.png;alt=A;width=40 "width=40")',
+                "![A](confluence-attachment:a.png;width=40)",
+            ),
             ("![](confluence-image-url:https%3A//example.com/a.png)", "![](https://example.com/a.png)"),
             ("a {{confluence-raw:PHN1cD4yPC9zdXA+}}", "a <sup>2</sup>"),
             ('a `<ac:emoticon ac:name="tick"/>`{=confluence}', 'a {{confluence:emoticon name="tick"}}'),
@@ -114,7 +121,9 @@ class Folders(Case):
         done = self.markproof("convert", "--from=markdown", "--to=storage", "md", "--base=pages", "--out=next")
         self.assertEqual((self.dir / "next/a.v1.xhtml").read_text(), PAGE.replace("Title", "Other"))
         self.assertEqual((self.dir / "next/deep/b.xhtml").read_text(), PAGE)
-        self.assertEqual([line for line in done.stderr.splitlines() if "unchanged" in line], ["md/deep/b.md: unchanged"])
+        self.assertEqual(
+            [line for line in done.stderr.splitlines() if "unchanged" in line], ["md/deep/b.md: unchanged"]
+        )
         self.assertIn("md/new.md: no base page", done.stderr)
 
     def test_a_bad_file_does_not_stop_the_others(self):
@@ -132,7 +141,10 @@ class Folders(Case):
             (["--to=json", "md", "--out=o"], "would both be written"),
             (["--to=json", "md/a.md", "--base=x"], "--base needs --to=storage"),
             (["--to=storage", "md/a.md", "--base=x"], "cannot read x"),
-            (["--to=storage", "md/a.md", "--base", self.write("bad.xhtml", "<p")], "bad.xhtml: in the base page, line 1"),
+            (
+                ["--to=storage", "md/a.md", "--base", self.write("bad.xhtml", "<p")],
+                "bad.xhtml: in the base page, line 1",
+            ),
         ):
             self.assertIn(cause, self.markproof("convert", "--from=markdown", *flags, expect=2).stderr)
 
@@ -179,7 +191,7 @@ class BadInput(Converting):
         for source, message in (
             ("a\n\nb\nc\x07", "line 4, column 2: storage cannot hold the character U+0007"),
             (">" * 392 + " a", "limit of 390"),
-            ("a\n\nb&#1;",  "line 3: storage cannot hold the character U+0001"),
+            ("a\n\nb&#1;", "line 3: storage cannot hold the character U+0001"),
             ("a\n\n```confluence-xml\n<p>\n```", "line 3: in the confluence-xml block"),
         ):
             self.assertIn(message, self.convert(source, "markdown storage", expect=2).stderr)
