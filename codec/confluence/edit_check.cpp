@@ -134,7 +134,10 @@ std::vector<Edit> equivalents(const Edit& edit, const Node& document) {
   while (other.path.back() + 1 < siblings.size() && look_alike(siblings[other.path.back() + 1], block))
     ++other.path.back();
   std::vector<Edit> edits{other};
-  while (other.path.back() > 0 && look_alike(siblings[--other.path.back()], block)) edits.push_back(other);
+  while (other.path.back() > 0 && look_alike(siblings[other.path.back() - 1], block)) {
+    --other.path.back();
+    edits.push_back(other);
+  }
   return edits;
 }
 

@@ -24,7 +24,10 @@ std::string decode_base64(std::string_view text) {
   unsigned bits = 0;
   for (const char c : text.substr(0, text.find('='))) {
     held = (held << 6U) | (kDigits.find(c == '-' ? '+' : c == '_' ? '/' : c) & 63U);
-    if ((bits += 6) >= 8) bytes += static_cast<char>(held >> (bits -= 8));
+    bits += 6;
+    if (bits < 8) continue;
+    bits -= 8;
+    bytes += static_cast<char>(held >> bits);
   }
   return bytes;
 }

@@ -40,9 +40,9 @@ std::vector<Cut> cuts_of(const XmlNode& node, bool elements) {
 std::string without_cuts(std::string_view source, const std::vector<Cut>& cuts,
                          std::vector<std::size_t>* offsets = nullptr) {
   std::string shown;
-  const char* done = source.data();
+  const char* done = source.begin();
   for (const Cut& cut : cuts) {
-    shown += with_newlines({done, cut.bytes.data()});
+    shown += with_newlines({done, cut.bytes.begin()});
     if (offsets != nullptr) offsets->push_back(shown.size());
     done = cut.bytes.end();
   }

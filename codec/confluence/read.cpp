@@ -28,7 +28,7 @@ class Siblings {
     origin_of(block).lead = take_gap(source);
     return origin_of(parent_.children.emplace_back(std::move(block)));
   }
-  std::string_view take_gap(std::string_view source) { return {std::exchange(end_, source.end()), source.data()}; }
+  std::string_view take_gap(std::string_view source) { return {std::exchange(end_, source.end()), source.begin()}; }
   // The bytes of `element` after the last block.
   [[nodiscard]] std::string_view rest_of(const XmlNode& element) const { return {end_, element.source.end()}; }
 
@@ -52,7 +52,7 @@ class BlockReader {
   // Fills `block` with the blocks in `slot`, a part of `element`, and gives it the element's other bytes.
   Node with_blocks(Node block, const XmlNode& element, const XmlNode& slot) {
     if (slot.is_self_closed()) return without_content(std::move(block), element);
-    Siblings siblings(block, slot.inner.data());
+    Siblings siblings(block, slot.inner.begin());
     read_blocks(slot.children(), siblings);
     set_spelling(block, element.before(slot), siblings.rest_of(element));
     return block;
@@ -154,7 +154,7 @@ class BlockReader {
     Node list{Kind::List};
     if (element.name == "ol") list.attributes.set("start", list_start(element));
     list.children.reserve(element.child_count);
-    Siblings items(list, element.inner.data());
+    Siblings items(list, element.inner.begin());
     for (const XmlNode& child : element.children()) {
       if (child.name == "li") {
         items.add(with_blocks({Kind::Item}, child), child.source);
@@ -184,8 +184,8 @@ class BlockReader {
     Node table{Kind::Element, "table"};
     table.children.reserve(parts->size());
     const bool captioned = !parts->empty() && parts->front()->name == "caption";
-    const std::string_view head(element.source.data(),
-                                captioned ? parts->front()->source.data() : element.inner.data());
+    const std::string_view head(element.source.begin(),
+                                captioned ? parts->front()->source.begin() : element.inner.begin());
     Siblings rows(table, head.end());
     std::string gaps;
     for (const XmlNode* part : *parts) {
@@ -204,7 +204,7 @@ class BlockReader {
   Node read_row(const XmlNode& element) {
     Node row{Kind::Element, "tr"};
     row.children.reserve(element.child_count);
-    Siblings cells(row, element.inner.data());
+    Siblings cells(row, element.inner.begin());
     for (const XmlNode& child : element.children()) {
       if (!child.is_element()) continue;
       Node cell = read_element(child);
@@ -255,7 +255,8 @@ class BlockReader {
     const std::string_view after(cut.end(), element.source.end());
     Node paragraph{Kind::Paragraph};
     paragraph.children.push_back(*std::move(image));
-    set_inner(set_spelling(paragraph, "", ""), paragraph, std::string(element.source.data(), cut.data()).append(after));
+    set_inner(set_spelling(paragraph, "", ""), paragraph,
+              std::string(element.source.begin(), cut.begin()).append(after));
     if (caption == nullptr) return paragraph;
     Node figure{Kind::Container, std::string(kFigure)};
     figure.children.push_back(std::move(paragraph));
@@ -274,10 +275,10 @@ class BlockReader {
     } else if (nested->empty()) {
       block = without_content(std::move(block), element);
     } else {
-      const char* start = nested->front().source.data();
+      const char* start = nested->front().source.begin();
       Siblings siblings(block, start);
       read_blocks(*nested, siblings);
-      set_spelling(block, {element.source.data(), start}, siblings.rest_of(element));
+      set_spelling(block, {element.source.begin(), start}, siblings.rest_of(element));
     }
     // The fallback in the tail is a copy of the content, and must follow it.
     if (element.child("ac:adf-fallback") != nullptr) origin_of(block).extra.set(kInnerKey, content_key(block));

@@ -30,7 +30,9 @@ std::optional<Address> read_target(const XmlNode& host, std::initializer_list<st
   bool has_body = false;
   for (const XmlNode& child : host.children()) {
     if (is_decoration(child) || (is_one_of(child.name, bodies) && !std::exchange(has_body, true))) continue;
-    if (address || !(address = read_resource(child))) return std::nullopt;
+    if (address) return std::nullopt;
+    address = read_resource(child);
+    if (!address) return std::nullopt;
   }
   if (!address) address = Address{"anchor"};
   read_host_attributes(host, *address);
@@ -178,9 +180,9 @@ class InlineReader {
 
 void Fallbacks::raise(EventKind kind, const XmlNode& node) {
   if (events_ == nullptr) return;
-  if (node.source.data() > counted_) {
-    line_ += static_cast<std::uint32_t>(std::count(counted_, node.source.data(), '\n'));
-    counted_ = node.source.data();
+  if (node.source.begin() > counted_) {
+    line_ += static_cast<std::uint32_t>(std::count(counted_, node.source.begin(), '\n'));
+    counted_ = node.source.begin();
   }
   const std::string what = node.is_element()               ? fmt::format("<{}>", node.name)
                            : node.type == XmlType::Comment ? "a comment"

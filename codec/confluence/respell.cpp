@@ -60,7 +60,7 @@ class Respeller {
     for (const Mark& mark : trace) {
       if (mark.type < Mark::Type::HiddenOpen) continue;
       hidden_.push_back(mark);
-      if (mark.element->name == kCommentMarker) anchors.push_back(mark.source.data());
+      if (mark.element->name == kCommentMarker) anchors.push_back(mark.source.begin());
     }
     pairs_ = pair_tokens(before, after_, anchors);
   }
@@ -70,12 +70,12 @@ class Respeller {
     for (std::size_t at = 0; at < after_.size(); ++at) {
       const std::size_t place = pairs_.place[at];
       if (kept[at]) {
-        copy_to(before_[place].source.data());
+        copy_to(before_[place].source.begin());
       } else if (place != kUnpaired) {
-        renew_gap(after_[at].gap, before_[place].source.data());
+        renew_gap(after_[at].gap, before_[place].source.begin());
       } else {
         // What is inserted after an anchor's last word is no part of the anchor.
-        if (next_ < before_.size()) close_hidden_before(before_[next_].source.data());
+        if (next_ < before_.size()) close_hidden_before(before_[next_].source.begin());
         out_ += after_[at].gap;
       }
       write_token(at);
@@ -108,7 +108,7 @@ class Respeller {
   // The hidden tags that are still to come and start before `end`.
   [[nodiscard]] std::span<const Mark> hidden_before(const char* end) const {
     const auto rest = std::span(hidden_).subspan(next_hidden_);
-    return {rest.begin(), std::ranges::find_if(rest, [&](const Mark& mark) { return mark.source.data() >= end; })};
+    return {rest.begin(), std::ranges::find_if(rest, [&](const Mark& mark) { return mark.source.begin() >= end; })};
   }
 
   void open_hidden(const XmlNode& element) {
@@ -146,7 +146,7 @@ class Respeller {
   void copy_to(const char* end) {
     const std::span<const Mark> marks = hidden_before(end);
     for (const Mark& mark : marks) {
-      copy_text({std::exchange(at_, mark.source.end()), mark.source.data()});
+      copy_text({std::exchange(at_, mark.source.end()), mark.source.begin()});
       if (mark.type == Mark::Type::HiddenOpen) open_hidden(*mark.element);
       if (mark.type == Mark::Type::HiddenClose) nesting_.close_hidden(mark.element);
       if (mark.type == Mark::Type::Void && exact_) out_ += mark.source;
@@ -156,16 +156,16 @@ class Respeller {
   }
 
   [[nodiscard]] bool holds_token(const XmlNode& element) const {
-    const auto token =
-        std::ranges::upper_bound(before_, element.source.data(), {}, [](const Token& old) { return old.source.end(); });
-    return token != before_.end() && token->source.data() < element.source.end();
+    const auto token = std::ranges::upper_bound(before_, element.source.begin(), {},
+                                                [](const Token& old) { return old.source.end(); });
+    return token != before_.end() && token->source.begin() < element.source.end();
   }
 
   // Skips the source up to `end`. A wrapper that lies wholly in there goes, unless it never held a token.
   void renew_gap(std::string_view gap, const char* end) {
     const std::span<const Mark> marks = hidden_before(end);
     const auto ends_earlier_wrapper = [&](const Mark& mark) {
-      return mark.type == Mark::Type::HiddenClose && mark.element->source.data() < at_;
+      return mark.type == Mark::Type::HiddenClose && mark.element->source.begin() < at_;
     };
     const auto middle = std::find_if(marks.rbegin(), marks.rend(), ends_earlier_wrapper).base();
     replay({marks.begin(), middle}, end);
@@ -273,12 +273,12 @@ bool hides_markup(std::string_view source, std::string_view canonical) {
 // The source with its CDATA sections as plain text; or "" if it has none.
 std::string without_cdata(std::string_view source, const Trace& trace) {
   std::string out;
-  const char* done = source.data();
+  const char* done = source.begin();
   for (const Mark& mark : trace) {
     if (mark.element->type != XmlType::CData) continue;
-    out.append(std::exchange(done, mark.source.end()), mark.source.data()).append(xml_text(mark.element->text()));
+    out.append(std::exchange(done, mark.source.end()), mark.source.begin()).append(xml_text(mark.element->text()));
   }
-  return done == source.data() ? "" : out.append(done, source.end());
+  return done == source.begin() ? "" : out.append(done, source.end());
 }
 
 std::optional<std::string> respell_over(const std::vector<Node>& inlines, std::string_view source, bool whole_line,
@@ -295,7 +295,7 @@ std::optional<std::string> respell_over(const std::vector<Node>& inlines, std::s
 
   // The edit wins over the spelling: a result that does not read as the edit is not used.
   for (bool keep = exact;; keep = false) {
-    std::string written = Respeller(before, tokens_of(inlines), trace, xml->root().inner.data(), keep).run();
+    std::string written = Respeller(before, tokens_of(inlines), trace, xml->root().inner.begin(), keep).run();
     if (reads_as(written, inlines, whole_line)) return written;
     if (!keep) return std::nullopt;
   }

@@ -28,7 +28,7 @@ class Tokeniser {
   void add_words(std::string_view text) {
     for_each_word(text, [&](std::string_view word) {
       if (is_space(word.front())) {
-        gap_ = gap_.empty() ? word : std::string_view(gap_.data(), word.end());
+        gap_ = gap_.empty() ? word : std::string_view(gap_.begin(), word.end());
       } else {
         add({.type = Token::Type::Word, .key = hash_text(word), .word = word});
       }
@@ -67,12 +67,12 @@ class TraceCursor {
       while (text_.empty()) {
         if (!advance() || mark_->type != Mark::Type::Text) return false;
       }
-      const char* at = text_.data();
+      const char* at = text_.begin();
       const std::size_t length = take_character();
       if (length > 0 && start == nullptr) start = at;
       taken += length;
     }
-    token.source = {start, text_.data()};
+    token.source = {start, text_.begin()};
     return true;
   }
 
@@ -159,7 +159,8 @@ std::span<const Token> words_of(const Tokens& before, const Hunk& hunk) {
 
 // Whether a comment's anchor starts or ends among several words.
 bool is_straddled(std::span<const Token> words, const std::vector<const char*>& anchors) {
-  const auto anchor = words.size() > 1 ? std::ranges::lower_bound(anchors, words.front().source.data()) : anchors.end();
+  const auto anchor =
+      words.size() > 1 ? std::ranges::lower_bound(anchors, words.front().source.begin()) : anchors.end();
   return anchor != anchors.end() && *anchor < words.back().source.end();
 }
 

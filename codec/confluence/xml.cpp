@@ -165,7 +165,7 @@ const XmlNode* Xml::only_element() const {
 }
 
 std::string_view source_of(XmlNodes nodes) {
-  return nodes.empty() ? std::string_view() : std::string_view(nodes.front().source.data(), nodes.back().source.end());
+  return nodes.empty() ? std::string_view() : std::string_view(nodes.front().source.begin(), nodes.back().source.end());
 }
 
 std::size_t decode_reference(std::string_view text, std::string& out) {

@@ -42,13 +42,13 @@ struct XmlNode {
   [[nodiscard]] XmlNodes children() const { return {first_child, child_count}; }
   [[nodiscard]] bool is_element() const { return type == XmlType::Element; }
   [[nodiscard]] bool is_text() const { return type == XmlType::Text || type == XmlType::CData; }
-  [[nodiscard]] bool is_self_closed() const { return !name.empty() && inner.data() == source.end(); }
+  [[nodiscard]] bool is_self_closed() const { return !name.empty() && inner.begin() == source.end(); }
   // Whether it is literal whitespace.
   [[nodiscard]] bool is_blank() const;
   // Whether it has a child that is not blank.
   [[nodiscard]] bool has_content() const;
   // The bytes of this node before and after the content of `slot`, which is the node itself or a descendant.
-  [[nodiscard]] std::string_view before(const XmlNode& slot) const { return {source.data(), slot.inner.data()}; }
+  [[nodiscard]] std::string_view before(const XmlNode& slot) const { return {source.begin(), slot.inner.begin()}; }
   [[nodiscard]] std::string_view after(const XmlNode& slot) const { return {slot.inner.end(), source.end()}; }
 
   [[nodiscard]] const XmlAttribute* find(std::string_view attribute) const;

@@ -42,7 +42,7 @@ inline std::string pushed_fault(std::string_view source, std::string_view base =
   Result<Node> lowered = markdown::read(source);
   if (lowered) lowered = lower(*std::move(lowered));
   if (!lowered) return "refused: " + lowered.error().message;
-  const std::string fault = reads_back_fault("pushed", *lowered, write(*lowered, Mode::Normalising));
+  std::string fault = reads_back_fault("pushed", *lowered, write(*lowered, Mode::Normalising));
   if (!fault.empty()) return fault;
   return reads_back_fault("pushed over a base", *lowered,
                           write(reattach(*lowered, read(base).value()), Mode::Preserving));
