@@ -58,7 +58,7 @@ class SpacePart final : public MarkdownPart {
 
   [[nodiscard]] std::vector<Range> sections() const override {
     std::vector<Range> all;
-all.reserve(spaces_.size());
+    all.reserve(spaces_.size());
     for (const Placed& placed : spaces_) all.push_back(placed.range);
     return all;
   }

@@ -247,7 +247,7 @@ Result<Verdict> walk_stretches(Streamer& streamer, std::string_view text, const 
                                StateMerge& reached) {
   if (task.prefixes.end > text.size() + 1) return fail("a task's prefixes do not fit its document");
   std::vector<ReachedPtr> rebuilt;
-rebuilt.reserve(task.states.size());
+  rebuilt.reserve(task.states.size());
   for (const Stretch& stretch : task.states) rebuilt.push_back(TRY(rebuild(streamer, text, stretch.from)));
   Advance advance(streamer, &reached);
   Visit visit;

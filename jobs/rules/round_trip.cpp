@@ -93,8 +93,8 @@ class Trip {
     if (!on(Rule::LineEndings)) return {};
     std::vector<std::pair<std::size_t, const LineEnding*>> varied;
     std::vector<std::string> texts;
-varied.reserve(2 * cases_.size());
-texts.reserve(2 * cases_.size());
+    varied.reserve(2 * cases_.size());
+    texts.reserve(2 * cases_.size());
     for (std::size_t n = 0; n < cases_.size(); ++n) {
       const bool has_cr = source(n).contains('\r');
       if (!has_cr && !source(n).contains('\n')) continue;

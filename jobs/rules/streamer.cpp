@@ -75,7 +75,7 @@ Cuts Step::cuts() const {
 ReachedPtr checkpoint_of(const Step& step, Outcome<Snapshot> preview) {
   if (!preview) return nullptr;
   Checkpoint checkpoint{state_of(*preview), step.cuts()};
-return std::make_shared<Reached>(std::move(checkpoint), *std::move(preview));
+  return std::make_shared<Reached>(std::move(checkpoint), *std::move(preview));
 }
 
 std::vector<std::size_t> in_code_points(const Cuts& cuts, std::string_view text, std::size_t lead) {
@@ -223,7 +223,7 @@ Result<> Streamer::confirm(const Failure& failure, std::string_view prefix, cons
 void Streamer::judge_reparse(const Step& step, const Snapshot& preview, Verdict& verdict) const {
   const Snapshot& previous = step.from->preview;
   if (!preview.parsed_bytes || !previous.segment_ends) return judge_.count("reparses_unjudged");
-if ( previous.segment_ends->empty()) return;
+  if (previous.segment_ends->empty()) return;
   const auto length = static_cast<std::int64_t>(step.prefix.size());
   const std::string_view open = step.prefix.substr(std::clamp<std::int64_t>(previous.segment_ends->back(), 0, length));
   const bool defines = preview.state_key != previous.state_key || open.contains("]:");

@@ -88,7 +88,7 @@ class GrammarReader {
       const auto hole = hole_at(text);
       if (!hole) {
         (form.holes.empty() ? form.before : form.holes.back().after) += text.front();
-        
+
         text.remove_prefix(1);
         continue;
       }

@@ -47,7 +47,7 @@ class Grammar {
     std::string before;
     std::vector<Hole> holes;
     std::uint32_t least = 0;  // the cost of its cheapest text
-    };
+  };
 
   // What rules a form out at a glance, packed so that a list of them is quick to scan.
   struct Candidate {

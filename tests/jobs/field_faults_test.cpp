@@ -32,7 +32,8 @@ bool starts_with_a(const Node& node, Kind kind) { return !node.children.empty() 
 Plant unwraps(Kind outer, Kind inner) {
   return {.after_parse = [=](Node& node) {
     for (Node& child : node.children) {
-      if (child.kind == outer && child.children.size() == 1 && starts_with_a(child, inner)) child = Node(child.children[0]);
+      if (child.kind == outer && child.children.size() == 1 && starts_with_a(child, inner))
+        child = Node(child.children[0]);
     }
   }};
 }
@@ -51,16 +52,17 @@ Plant completes(const std::string& delimiter) {
 
 // A continuation misreads the text if the previous chunk ended at a certain kind of place.
 Plant misreads_after(const std::function<bool(std::string_view)>& place, const char* pattern, const char* replacement) {
-  Plant plant{.streamed_text = [rewrite = rewriting(pattern, replacement)](std::string_view text, std::string_view note) {
-                return note.empty() ? std::string(text) : rewrite(text);
-              },
+  Plant plant{.streamed_text = [rewrite = rewriting(pattern, replacement)](
+                                   std::string_view text,
+                                   std::string_view note) { return note.empty() ? std::string(text) : rewrite(text); },
               .remember = [=](std::string_view text, std::string_view) { return place(text) ? "here" : ""; }};
   plant.capabilities.takes_bytes = true;
   return plant;
 }
 
 std::string paragraph(std::string_view inlines) {
-  return fmt::format(R"({{"version":1,"type":"document","children":[{{"type":"paragraph","children":[{}]}}]}})", inlines);
+  return fmt::format(R"({{"version":1,"type":"document","children":[{{"type":"paragraph","children":[{}]}}]}})",
+                     inlines);
 }
 
 std::vector<FieldFault> round_trip_faults() {
@@ -80,13 +82,20 @@ std::vector<FieldFault> round_trip_faults() {
       {"text that starts with > reopens as a quote", trip, "\\>a", saves("^\\\\>", ">")},
       {"text shaped like an entity is decoded again", trip, "&amp;lt;", saves("(\\\\&|&amp;)(\\w+;)", "&$2")},
       {"a space and a break stay inside bold", "document",
-       paragraph(R"({"type":"strong","children":[{"type":"text","text":"a "},{"type":"break"}]},{"type":"text","text":"a"})"),
+       paragraph(
+           R"({"type":"strong","children":[{"type":"text","text":"a "},{"type":"break"}]},{"type":"text","text":"a"})"),
        saves("<strong>(.* )<br/></strong>", "**$1**<br/>")},
-      {"emphasis that opens with emphasis loses a level", trip, "_*a*a_", {.before_write = [](Node& node) {
-         if (node.kind == Kind::Emphasis && starts_with_a(node, Kind::Emphasis)) node.children[0] = Node(node.children[0].children[0]);
-       }}},
+      {"emphasis that opens with emphasis loses a level",
+       trip,
+       "_*a*a_",
+       {.before_write =
+            [](Node& node) {
+              if (node.kind == Kind::Emphasis && starts_with_a(node, Kind::Emphasis))
+                node.children[0] = Node(node.children[0].children[0]);
+            }}},
       {"a run of underscores is escaped in part", trip, "!____", saves("(\\\\_)\\\\_\\\\_\\\\_", "_$1$1_")},
-      {"doubled underscores cut emphasis short", trip, "*a__a*", saves("\\*(\\w+)(?:__|\\\\_\\\\_)(\\w+)\\*", "_$1_\\_$2_")},
+      {"doubled underscores cut emphasis short", trip, "*a__a*",
+       saves("\\*(\\w+)(?:__|\\\\_\\\\_)(\\w+)\\*", "_$1_\\_$2_")},
       {"an underscore in code ends the emphasis around it", trip, "_`_`_", loads("_`([^`_]*)_", "<em>\\`$1</em>")},
       {"a list that starts at zero is renumbered", trip, "0. a", loads("^0\\.", "1.")},
       {"an encoded space at the edge of emphasis is saved raw", trip, "*a&#32;*",
@@ -94,7 +103,8 @@ std::vector<FieldFault> round_trip_faults() {
       {"emphasis nested mid-word is written with one marker", trip, "_a*a*a_",
        saves("(?:<em>|[*_])(\\w)(?:<em>|[*_])(\\w)(?:</em>|[*_])(\\w)(?:</em>|[*_])", "*$1*$2*$3*")},
       {"text that starts with two hashes is saved as a heading", trip, "\\##", saves("^\\\\#\\\\?#", "##")},
-      {"a closing parenthesis in a target is saved bare", trip, "[a](b\\))", saves("\\(<?(\\w+)\\\\?\\)>?\\)", "($1))")},
+      {"a closing parenthesis in a target is saved bare", trip, "[a](b\\))",
+       saves("\\(<?(\\w+)\\\\?\\)>?\\)", "($1))")},
       {"bold edged by CJK punctuation does not parse", "document",
        paragraph(R"({"type":"text","text":"字"},{"type":"strong","children":[{"type":"text","text":"（a）"}]},)"
                  R"({"type":"text","text":"字"})"),
@@ -110,7 +120,10 @@ std::vector<FieldFault> stream_faults() {
   };
   return {
       {"a reference never meets its definition", "stream", "[a]: b\n\n[a]", {.parses_apart = true}},
-      {"content after a blank line falls out of its tag", "stream", "<div>\n\na\n\n</div>", {.ends_segment = in_open_tag}},
+      {"content after a blank line falls out of its tag",
+       "stream",
+       "<div>\n\na\n\n</div>",
+       {.ends_segment = in_open_tag}},
       {"completion closes a snake-case word", "stream", "a_a", completes("_")},
       {"markers in a fence are completed", "stream", "```\n__\n```", completes("__")},
       {"a code span typed key by key is missing", "stream", "`a `", misreads_after(in_code_span, "`[^`]+`", "")},
@@ -133,7 +146,8 @@ TEST(Wide, CatchesEachKindOfFieldFault) {
     if (entry == unseen.end() || entry->second->part != subject->part) continue;
     const FieldFault& fault = *entry->second;
     EXPECT_TRUE(workload->check({index, index + 1}, *sound).value().findings.empty()) << fault.kind;
-    EXPECT_FALSE(workload->check({index, index + 1}, *make_planted_codec(fault.plant)).value().findings.empty()) << fault.kind;
+    EXPECT_FALSE(workload->check({index, index + 1}, *make_planted_codec(fault.plant)).value().findings.empty())
+        << fault.kind;
     unseen.erase(entry);
   }
   for (const auto& [source, fault] : unseen) ADD_FAILURE() << "not in the space: " << source << " for " << fault->kind;

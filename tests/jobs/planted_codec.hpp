@@ -15,8 +15,8 @@ namespace markproof {
 // Each hook that is left empty does the right thing. A hook may throw Refusal, or anything else.
 struct Plant {
   std::function<std::string(std::string_view)> before_parse;
-  std::function<void(Node&)> after_parse;    // on each node
-  std::function<void(Node&)> before_write;   // on each node
+  std::function<void(Node&)> after_parse;   // on each node
+  std::function<void(Node&)> before_write;  // on each node
   std::function<std::string(std::string_view)> after_write;
   // Whether a segment is wrongly taken to end after this text. What follows such an end is parsed on its own.
   std::function<bool(std::string_view)> ends_segment;

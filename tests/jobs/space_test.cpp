@@ -120,7 +120,8 @@ TEST(GrammarSpace, ASourceIsACaseOnlyAtItsFirstIndex) {
 }
 
 TEST(GrammarSpace, NamesWhatIsWrongWithAGrammar) {
-  EXPECT_THAT(grammar_error("[rules.stream]\nforms = ['{typo}']"), HasSubstr("test.toml:2: in \"{typo}\": there is no"));
+  EXPECT_THAT(grammar_error("[rules.stream]\nforms = ['{typo}']"),
+              HasSubstr("test.toml:2: in \"{typo}\": there is no"));
   EXPECT_THAT(grammar_error("[rules.stream]\nforms = ['', 'a{stream}']"), HasSubstr("repeat at no cost"));
   EXPECT_THAT(grammar_error("[rules.stream]\ncost = 1\nforms = ['a{stream}']"), HasSubstr("no form that ends"));
   EXPECT_THAT(grammar_error("[rules.stream]\nforms = ['a']\ncots = 1"), HasSubstr("test.toml:3: unknown key 'cots'"));
@@ -147,7 +148,8 @@ std::set<std::string> syntax_of_the_codec() {
   for (const AttributeRule& rule : attribute_rules()) {
     syntax.insert(fmt::format("{}.{}", info(rule.kind).name, rule.name));
     std::istringstream values{std::string(rule.values)};
-    for (std::string value; values >> value;) syntax.insert(fmt::format("{}.{}={}", info(rule.kind).name, rule.name, value));
+    for (std::string value; values >> value;)
+      syntax.insert(fmt::format("{}.{}={}", info(rule.kind).name, rule.name, value));
   }
   for (const std::string_view tag : markdown::block_tags()) syntax.insert(fmt::format("element:{}", tag));
   for (const std::string_view tag : markdown::inline_tags()) {
@@ -156,9 +158,12 @@ std::set<std::string> syntax_of_the_codec() {
 
   using namespace confluence;
   for (const std::string& scheme : url_schemes()) syntax.insert(".url=" + scheme);
-  for (const auto name : {kMacroContainer, kAdfExtension, kAdfNode, kFigure}) syntax.insert(fmt::format("container:{}", name));
-  for (const auto name : {kNamedMacro, kRawMacro, kEmoticon, kPlaceholder}) syntax.insert(fmt::format("macro:{}", name));
-  syntax.insert({fmt::format("container:{}info", kCalloutPrefix), "container:layout", fmt::format("codeBlock.info={}", kRawInfo)});
+  for (const auto name : {kMacroContainer, kAdfExtension, kAdfNode, kFigure})
+    syntax.insert(fmt::format("container:{}", name));
+  for (const auto name : {kNamedMacro, kRawMacro, kEmoticon, kPlaceholder})
+    syntax.insert(fmt::format("macro:{}", name));
+  syntax.insert({fmt::format("container:{}info", kCalloutPrefix), "container:layout",
+                 fmt::format("codeBlock.info={}", kRawInfo)});
   return syntax;
 }
 

@@ -120,7 +120,7 @@ TEST(Gate, CatchesEachPlantedStreamFault) {
 
 TEST(MergedWalk, GivesTheVerdictsOfEveryChunking) {
   std::vector<std::unique_ptr<Codec>> codecs;
-codecs.reserve(kStreamFaults.size() + 2);
+  codecs.reserve(kStreamFaults.size() + 2);
   for (const StreamFault& fault : kStreamFaults) codecs.push_back(make_planted_codec(fault.plant));
   codecs.push_back(make_planted_codec(three_chunk_fault()));
   codecs.push_back(make_builtin_codec());
@@ -204,7 +204,7 @@ TEST(Streams, ParsingFinishedSegmentsAgainFailsTheBound) {
   job.rules["markdown-stream-reparse"] = true;
   EXPECT_THAT(sources_in(check_all(job, *codec), "markdown-stream-reparse"), ElementsAre("a\n\nb"));
   EXPECT_THAT(check_all(job, *make_builtin_codec()).findings, IsEmpty());
-EXPECT_THAT(run_notes(check_all(job, *make_planted_codec({})).tally), ElementsAre(HasSubstr("did not judge")));
+  EXPECT_THAT(run_notes(check_all(job, *make_planted_codec({})).tally), ElementsAre(HasSubstr("did not judge")));
 }
 
 std::string long_document() {
@@ -215,7 +215,7 @@ std::string long_document() {
 
 TEST(LongDocuments, GetASampleOfChunkingsUnlessAllAreAskedFor) {
   Job job = job_of_file(long_document());
-job.stream.all_chunkings_bytes = 64;
+  job.stream.all_chunkings_bytes = 64;
   const auto codec = make_planted_codec(three_chunk_fault());
   const RangeResult sampled = check_all(job, *codec);
   EXPECT_THAT(sampled.findings, IsEmpty());
@@ -232,7 +232,7 @@ job.stream.all_chunkings_bytes = 64;
 
 TEST(LongDocuments, TasksMayBeDoneInAnyOrderAndTwice) {
   Job job = job_of_file(long_document());
-job.stream.all_chunkings_bytes = 64;
+  job.stream.all_chunkings_bytes = 64;
   job.stream.all_chunkings = true;
   const auto codec = make_planted_codec(three_chunk_fault());
   const auto workload = workload_of(job);
