@@ -13,10 +13,12 @@ namespace markproof::markdown {
 
 namespace {
 
-bool spans_lines(const Node& node) {
-  if (node.kind == Kind::Break) return true;
-  if (node.text.contains('\n') && node.kind != Kind::Code) return true;
-  return std::ranges::any_of(node.children, spans_lines);
+// With `raw_only`, breaks and newlines in text do not count: they have a spelling that fits on one line.
+bool spans_lines(const Node& node, bool raw_only) {
+  const bool raw = node.kind == Kind::Html || node.kind == Kind::Math;
+  if (node.kind == Kind::Break && !raw_only) return true;
+  if ((raw || (node.kind == Kind::Text && !raw_only)) && node.text.contains('\n')) return true;
+  return std::ranges::any_of(node.children, [&](const Node& child) { return spans_lines(child, raw_only); });
 }
 
 bool is_spellable_table(const Node& table) {
@@ -70,7 +72,8 @@ bool interrupts_paragraph(const Node& block, Form form) {
 Position position_in(const Node& parent, std::size_t index) {
   return {.last = index + 1 == parent.children.size(),
           .after_task_box = index == 0 && parent.attributes.has("checked"),
-          .after_definition = follows_definition(parent.children, index)};
+          .after_definition = follows_definition(parent.children, index),
+          .in_item = parent.kind == Kind::Item};
 }
 
 // A paragraph at the end of a list, quote or footnote would take the next line of text as a lazy continuation.
@@ -89,7 +92,8 @@ Joint joint_before_text(const Node& block, Form form) {
 bool ends_with_rule(const Node& block) {
   const bool descends = block.kind == Kind::List || block.kind == Kind::Item ||
                         (block.kind == Kind::FootnoteDefinition && has_spellable_label(block));
-  return descends && !block.children.empty() ? ends_with_rule(block.children.back()) : block.kind == Kind::ThematicBreak;
+  return descends && !block.children.empty() ? ends_with_rule(block.children.back())
+                                             : block.kind == Kind::ThematicBreak;
 }
 
 // Whether an element has a blank line in it, as it must around anything but other elements.
@@ -105,7 +109,8 @@ bool holds_blank_line(const Node& block) {
 }
 
 // Whether the item has a blank line that makes a list loose: one that it needs, or with `spaced`, one that it has room
-// for. As in cmark-gfm, those after a definition or a rule do not count, nor those before the definitions that end a list.
+// for. As in cmark-gfm, those after a definition or a rule do not count, nor those before the definitions that end a
+// list.
 bool loosens(const Node& item, bool last_item, bool spaced) {
   const std::vector<Node>& blocks = item.children;
   std::size_t end = blocks.size();
@@ -139,7 +144,8 @@ Form form_of(const Node& block, Position position) {
                                                                                                  : Form::Lines;
     case Kind::Heading: {
       const std::string_view level = block.attributes.get("level");
-      const bool underlined = (level == "1" || level == "2") && spans_lines(block);
+      // In an item an underlined heading may need a blank line above it, which would make the list loose.
+      const bool underlined = (level == "1" || level == "2") && spans_lines(block, position.in_item);
       return underlined && block.children.back().kind != Kind::Break ? Form::Lines : Form::Native;
     }
     case Kind::ThematicBreak:

@@ -23,6 +23,7 @@ struct Position {
   bool last = false;
   bool after_task_box = false;
   bool after_definition = false;
+  bool in_item = false;
 };
 bool follows_definition(std::span<const Node> blocks, std::size_t index);
 Form form_of(const Node& block, Position position);

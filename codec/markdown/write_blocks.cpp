@@ -78,7 +78,8 @@ class BlockWriter {
       const Node& block = blocks[index];
       const Position position{frame.position.first_in_document && index == 0,
                               frame.position.last && index + 1 == blocks.size(),
-                              frame.position.after_task_box && index == 0, follows_definition(blocks, index)};
+                              frame.position.after_task_box && index == 0, follows_definition(blocks, index),
+                              frame.spacing != Frame::Spacing::Usual};
       const Form form = form_of(block, position);
       const bool would_pair =
           block.kind == Kind::HtmlBlock &&
