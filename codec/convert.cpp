@@ -12,9 +12,10 @@ namespace markproof {
 
 namespace {
 
+// Preserving mode keeps origins.
 Result<Node> read_as(Syntax syntax, std::string_view source, Mode mode, confluence::Events* events = nullptr) {
   if (syntax == Syntax::Markdown) return markdown::read(source, mode);
-  if (syntax == Syntax::Storage) return confluence::read(source, events);
+  if (syntax == Syntax::Storage) return (mode == Mode::Preserving ? confluence::read : confluence::read_value)(source, events);
   return read_json(source.substr(source.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 }
 
@@ -62,8 +63,8 @@ Result<Conversion> convert(std::string_view source, const ConvertOptions& option
   const Mode mode = options.mode.value_or(options.base ? Mode::Preserving : Mode::Normalising);
   const bool lowers_markdown = options.from == Syntax::Markdown && options.to == Syntax::Storage;
   Conversion result;
-  // Preserving mode gives blocks their lines, which the events of lowering name.
-  Node document = TRY(read_as(options.from, source, lowers_markdown ? Mode::Preserving : mode, &result.events));
+  // Origins hold the ids of a page, and the lines that the events of lowering name.
+  Node document = TRY(read_as(options.from, source, options.to == Syntax::Storage ? Mode::Preserving : mode, &result.events));
   if (lowers_markdown) TRY(check_storable(source));
   result.output = TRY(write_as(document, options, mode, result.events));
   // A result that is the source reads as the source did.

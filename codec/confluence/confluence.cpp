@@ -69,7 +69,7 @@ Events compare_comments(std::string_view base, std::string_view result) {
 }
 
 Result<std::string> to_markdown(std::string_view storage, Events* events) {
-  return markdown::write(TRY(read(storage, events)));
+  return markdown::write(TRY(read_value(storage, events)));
 }
 
 Result<std::string> to_storage(std::string_view markdown, std::optional<std::string_view> base, Mode mode,

@@ -19,6 +19,9 @@ namespace markproof::confluence {
 // Ill-formed XML is an error with its line and column.
 Result<Node> read(std::string_view storage, Events* events = nullptr);
 
+// The same document without origins, which is quicker where it will not be written as storage.
+Result<Node> read_value(std::string_view storage, Events* events = nullptr);
+
 // Turns any document into one that storage can hold, so that read(write(lowered)) == lowered. What `read` returns is
 // left as it is. Events and errors have lines if the document was read from Markdown in preserving mode.
 Result<Node> lower(Node document, Events* events = nullptr);

@@ -16,19 +16,27 @@ namespace markproof::confluence {
 
 namespace {
 
-// The reader made the origin, and nobody else holds it yet.
-Origin& origin_of(Node& block) { return const_cast<Origin&>(*block.origin); }
+// Null if origins are not kept. The reader made the origin, and nobody else holds it yet.
+Origin* origin_of(Node& block) { return const_cast<Origin*>(block.origin.get()); }
+
+void set_extra(Node& block, std::string_view key, std::string_view value) {
+  if (block.origin) origin_of(block)->extra.set(key, value);
+}
 
 // Adds blocks to a parent, giving each the bytes since the one before as its lead.
 class Siblings {
  public:
   Siblings(Node& parent, const char* start) : parent_(parent), end_(start) {}
 
-  Origin& add(Node block, std::string_view source) {
-    origin_of(block).lead = take_gap(source);
-    return origin_of(parent_.children.emplace_back(std::move(block)));
+  void add(Node block, std::string_view source) {
+    set_lead(block, source);
+    parent_.children.push_back(std::move(block));
   }
-  std::string_view take_gap(std::string_view source) { return {std::exchange(end_, source.end()), source.begin()}; }
+  void set_lead(Node& block, std::string_view source) {
+    const std::string_view lead(std::exchange(end_, source.end()), source.begin());
+    if (block.origin) origin_of(block)->lead = lead;
+  }
+
   // The bytes of `element` after the last block.
   [[nodiscard]] std::string_view rest_of(const XmlNode& element) const { return {end_, element.source.end()}; }
 
@@ -47,22 +55,29 @@ std::string list_start(const XmlNode& list) {
 
 class BlockReader {
  public:
-  explicit BlockReader(Fallbacks& fallbacks) : fallbacks_(fallbacks) {}
+  BlockReader(Fallbacks& fallbacks, bool keeps_origins) : fallbacks_(fallbacks), keeps_origins_(keeps_origins) {}
 
   // Fills `block` with the blocks in `slot`, a part of `element`, and gives it the element's other bytes.
   Node with_blocks(Node block, const XmlNode& element, const XmlNode& slot) {
     if (slot.is_self_closed()) return without_content(std::move(block), element);
     Siblings siblings(block, slot.inner.begin());
     read_blocks(slot.children(), siblings);
-    set_spelling(block, element.before(slot), siblings.rest_of(element));
+    spell(block, element.before(slot), siblings.rest_of(element));
     return block;
   }
 
  private:
+  void spell(Node& block, std::string_view head, std::string_view tail,
+             std::optional<std::string_view> inner = {}) const {
+    if (!keeps_origins_) return;
+    Origin& origin = set_spelling(block, head, tail);
+    if (inner) set_inner(origin, block, *inner);
+  }
+
   Node with_blocks(Node block, const XmlNode& element) { return with_blocks(std::move(block), element, element); }
 
-  static Node without_content(Node block, const XmlNode& element) {
-    set_spelling(block, element.source, "");
+  Node without_content(Node block, const XmlNode& element) {
+    spell(block, element.source, "");
     return block;
   }
 
@@ -88,7 +103,7 @@ class BlockReader {
 
   Node bare_paragraph(XmlNodes run) {
     Node paragraph{.kind = Kind::Paragraph, .children = read_inlines(run, true, fallbacks_)};
-    set_inner(set_spelling(paragraph, "", ""), paragraph, source_of(run));
+    spell(paragraph, "", "", source_of(run));
     return paragraph;
   }
 
@@ -99,7 +114,7 @@ class BlockReader {
       fallbacks_.raise(EventKind::RawBlock, node);
       raw = {Kind::CodeBlock, conceal(node, RawPlace::Block), {{"info", std::string(kRawInfo)}}};
     }
-    set_inner(set_spelling(raw, "", ""), raw, node.source);
+    spell(raw, "", "", node.source);
     return raw;
   }
 
@@ -131,7 +146,7 @@ class BlockReader {
 
   Node read_text_block(Node block, const XmlNode& element) {
     block.children = read_inlines(element.children(), true, fallbacks_);
-    set_inner(set_spelling(block, element.before(element), element.after(element)), block, element.inner);
+    spell(block, element.before(element), element.after(element), element.inner);
     return block;
   }
 
@@ -145,7 +160,7 @@ class BlockReader {
     if (!alert_name(quote).empty()) {
       quote.kind = Kind::Element;
       quote.text = element.name;
-      origin_of(quote).digest = shell_digest(quote);
+      if (quote.origin) origin_of(quote)->digest = shell_digest(quote);
     }
     return quote;
   }
@@ -162,12 +177,12 @@ class BlockReader {
         items.add(read_task(child), child.source);
       } else if (child.is_element()) {
         Node nested = read_list(child);
-        origin_of(nested).lead = items.take_gap(child.source);
-        origin_of(nested).extra.set(kOutside, "true");
+        items.set_lead(nested, child.source);
+        set_extra(nested, kOutside, "true");
         list.children.back().children.push_back(std::move(nested));
       }
     }
-    set_spelling(list, element.before(element), items.rest_of(element));
+    spell(list, element.before(element), items.rest_of(element));
     return list;
   }
 
@@ -190,14 +205,16 @@ class BlockReader {
     std::string gaps;
     for (const XmlNode* part : *parts) {
       const std::size_t rows_before = table.children.size() - (captioned ? 1 : 0);
-      Origin& origin = rows.add(part->name == "tr" ? read_row(*part) : read_element(*part), part->source);
+      rows.add(part->name == "tr" ? read_row(*part) : read_element(*part), part->source);
       // The tags of sections stay in their place when rows move, so they belong to the table.
-      if (origin.lead.contains('<')) append_gap(gaps, {rows_before, std::exchange(origin.lead, "")});
+      Origin* origin = origin_of(table.children.back());
+      if (origin != nullptr && origin->lead.contains('<'))
+        append_gap(gaps, {rows_before, std::exchange(origin->lead, "")});
     }
     // A footer is placed from the bottom, so a last, empty gap tells how many rows there were.
     if (gaps.contains("<tfoot")) append_gap(gaps, {table.children.size() - (captioned ? 1 : 0), ""});
-    Origin& origin = set_spelling(table, head, rows.rest_of(element));
-    if (!gaps.empty()) origin.extra.set(kGaps, gaps);
+    spell(table, head, rows.rest_of(element));
+    if (!gaps.empty()) set_extra(table, kGaps, gaps);
     return table;
   }
 
@@ -211,22 +228,22 @@ class BlockReader {
       if (cell.children.empty()) cell.children.push_back(bare_paragraph({}));
       cells.add(std::move(cell), child.source);
     }
-    set_spelling(row, element.before(element), cells.rest_of(element));
+    spell(row, element.before(element), cells.rest_of(element));
     return row;
   }
 
-  static std::optional<Node> with_code(Node block, const XmlNode& element, const XmlNode& body) {
+  std::optional<Node> with_code(Node block, const XmlNode& element, const XmlNode& body) {
     std::optional<std::string> text = read_code_text(body);
     if (!text) return std::nullopt;
     block.text = *std::move(text);
     // The newline that ends the last line of a <pre> starts no other.
     if (element.name == "pre" && block.text.ends_with('\n')) block.text.pop_back();
     const std::string_view head = body.is_self_closed() ? element.source : element.before(body);
-    set_inner(set_spelling(block, head, element.source.substr(head.size() + body.inner.size())), block, body.inner);
+    spell(block, head, element.source.substr(head.size() + body.inner.size()), body.inner);
     return block;
   }
 
-  static std::optional<Node> read_pre(const XmlNode& pre) {
+  std::optional<Node> read_pre(const XmlNode& pre) {
     const XmlNode& body = code_body_of(pre);
     Call call{"code"};
     if (const std::string style = body.get("class"); style.starts_with(kLanguageClass)) {
@@ -255,13 +272,12 @@ class BlockReader {
     const std::string_view after(cut.end(), element.source.end());
     Node paragraph{Kind::Paragraph};
     paragraph.children.push_back(*std::move(image));
-    set_inner(set_spelling(paragraph, "", ""), paragraph,
-              std::string(element.source.begin(), cut.begin()).append(after));
+    spell(paragraph, "", "", std::string(element.source.begin(), cut.begin()).append(after));
     if (caption == nullptr) return paragraph;
     Node figure{Kind::Container, std::string(kFigure)};
     figure.children.push_back(std::move(paragraph));
     figure = with_blocks(std::move(figure), *caption);
-    origin_of(figure).extra.set(kAfterCaption, after);
+    set_extra(figure, kAfterCaption, after);
     return figure;
   }
 
@@ -278,28 +294,34 @@ class BlockReader {
       const char* start = nested->front().source.begin();
       Siblings siblings(block, start);
       read_blocks(*nested, siblings);
-      set_spelling(block, {element.source.begin(), start}, siblings.rest_of(element));
+      spell(block, {element.source.begin(), start}, siblings.rest_of(element));
     }
     // The fallback in the tail is a copy of the content, and must follow it.
-    if (element.child("ac:adf-fallback") != nullptr) origin_of(block).extra.set(kInnerKey, content_key(block));
+    if (element.child("ac:adf-fallback") != nullptr) set_extra(block, kInnerKey, content_key(block));
     return block;
   }
 
   Fallbacks& fallbacks_;
+  bool keeps_origins_;
 };
 
-}  // namespace
-
-Node read_unfolded(const Xml& xml, Fallbacks& fallbacks) {
-  return BlockReader(fallbacks).with_blocks({Kind::Document}, xml.root(), xml.root());
-}
-
-Result<Node> read(std::string_view storage, Events* events) {
+Result<Node> read_page(std::string_view storage, Events* events, bool keeps_origins) {
+  const Xml xml = TRY(Xml::parse(storage));
   Fallbacks fallbacks(storage, events);
-  Node document = read_unfolded(TRY(Xml::parse(storage)), fallbacks);
+  Node document = BlockReader(fallbacks, keeps_origins).with_blocks({Kind::Document}, xml.root(), xml.root());
   fold_tables(document);
   normalise_layout(document);
   return document;
 }
+
+}  // namespace
+
+Node read_unfolded(const Xml& xml, Fallbacks& fallbacks) {
+  return BlockReader(fallbacks, true).with_blocks({Kind::Document}, xml.root(), xml.root());
+}
+
+Result<Node> read(std::string_view storage, Events* events) { return read_page(storage, events, true); }
+
+Result<Node> read_value(std::string_view storage, Events* events) { return read_page(storage, events, false); }
 
 }  // namespace markproof::confluence

@@ -24,6 +24,7 @@ inline std::string unedited_fault(std::string_view storage) {
   const Result<Node> page = read(storage);
   if (!page) return "refused: " + page.error().message;
   if (const std::string same = write(*page, Mode::Preserving); same != storage) return "R1 gives " + same;
+  if (read_value(storage).value() != *page) return "the page reads differently without origins";
   const std::string exported = markdown::write(*page);
   const Result<std::string> pushed = to_storage(exported, storage, Mode::Preserving);
   if (pushed != storage)
