@@ -15,7 +15,8 @@ namespace {
 // Preserving mode keeps origins.
 Result<Node> read_as(Syntax syntax, std::string_view source, Mode mode, confluence::Events* events = nullptr) {
   if (syntax == Syntax::Markdown) return markdown::read(source, mode);
-  if (syntax == Syntax::Storage) return (mode == Mode::Preserving ? confluence::read : confluence::read_value)(source, events);
+  if (syntax == Syntax::Storage)
+    return (mode == Mode::Preserving ? confluence::read : confluence::read_value)(source, events);
   return read_json(source.substr(source.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 }
 
@@ -51,8 +52,8 @@ Result<std::string> write_as(Node& document, const ConvertOptions& options, Mode
 Result<std::string> difference_on_reading_back(const Node& document, Syntax syntax, std::string_view output) {
   const Result<Node> read = read_as(syntax, output, Mode::Normalising);
   // Each format has its own limits, so a result may pass one that its source did not.
-if (!read && read.error().message.contains("limit")) return fail("in the result, {}", read.error().message);
-if (!read) return "the result cannot be read: " + read.error().message;
+  if (!read && read.error().message.contains("limit")) return fail("in the result, {}", read.error().message);
+  if (!read) return "the result cannot be read: " + read.error().message;
   return *read == document ? "" : first_difference(document, *read);
 }
 
@@ -64,7 +65,8 @@ Result<Conversion> convert(std::string_view source, const ConvertOptions& option
   const bool lowers_markdown = options.from == Syntax::Markdown && options.to == Syntax::Storage;
   Conversion result;
   // Origins hold the ids of a page, and the lines that the events of lowering name.
-  Node document = TRY(read_as(options.from, source, options.to == Syntax::Storage ? Mode::Preserving : mode, &result.events));
+  Node document =
+      TRY(read_as(options.from, source, options.to == Syntax::Storage ? Mode::Preserving : mode, &result.events));
   if (lowers_markdown) TRY(check_storable(source));
   result.output = TRY(write_as(document, options, mode, result.events));
   // A result that is the source reads as the source did.

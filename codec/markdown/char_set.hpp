@@ -24,12 +24,12 @@ class CharSet {
 inline std::string_view span_of(std::string_view text, CharSet set) {
   std::size_t end = 0;
   while (end < text.size() && set.has(text[end])) ++end;
-  return {text.data(), end};
+  return {text.begin(), text.begin() + end};
 }
 inline std::string_view span_until(std::string_view text, CharSet set) {
   std::size_t end = 0;
   while (end < text.size() && !set.has(text[end])) ++end;
-  return {text.data(), end};
+  return {text.begin(), text.begin() + end};
 }
 
 inline bool has_any(std::string_view text, CharSet set) { return span_until(text, set).size() < text.size(); }

@@ -247,7 +247,8 @@ class BlockReader {
 
   Result<> read_row(std::string_view text, Node& row, std::size_t depth) {
     const std::size_t cells = count_cells(text);
-    if ((cells_ += cells) > kMaxTableCells) return fail("a table has more cells than the limit of {}", kMaxTableCells);
+    cells_ += cells;
+    if (cells_ > kMaxTableCells) return fail("a table has more cells than the limit of {}", kMaxTableCells);
     row.children.reserve(cells);
     Result<> result;
     for_each_cell(text, [&](std::string_view cell) {

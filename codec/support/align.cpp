@@ -9,7 +9,7 @@
 // Debian's dtl assigns to a member in a const function that nobody calls, which Clang rejects on sight.
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wkeyword-macro"
-#define this const_cast<std::remove_cvref_t<decltype(*this)>*>(this)
+#define this (const_cast<std::remove_cvref_t<decltype(*this)>*>(this))
 #endif
 #include <dtl/dtl.hpp>
 #undef this

@@ -194,6 +194,13 @@ class Concluder {
 
 Result<Conclusion> conclude(const FinishedRun& run, const ConcludeOptions& options) {
   const Job job = TRY(decode_job(run.facts().job));
+  // A shard may be empty, and so is the rerun of a clean run. Anything else that checks nothing is a mistake.
+  const RunFacts& facts = run.facts();
+  if (facts.finished && !facts.selection && count_in(facts.tally, "cases") + count_in(facts.tally, "refused") == 0) {
+    if (!job.case_filter.empty())
+      return fail("no case was checked: none has {} in its identity", json_quote(job.case_filter));
+    return fail("no case was checked: the job has none that this codec's exports allow");
+  }
   BaselineOptions baseline = options.baseline;
   if (!run.facts().finished) baseline = {};
   Ratchet ratchet = TRY(Ratchet::open(baseline, job, run.facts()));
