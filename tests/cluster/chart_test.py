@@ -152,7 +152,7 @@ class Chart(ClusterCase):
         self.assertTrue((self.dir / "night/report.html").exists() and (self.dir / "night/baseline.json").exists())
 
         findings = self.summary("local")["findings"]
-        self.assertEqual(self.query('markproof_running{job="pods"}'), [])
+        wait_until(lambda: not self.query('markproof_running{job="pods"}'), "the run's own series to go")
         self.assert_the_dashboard_has_data()
         self.assertEqual(self.query("markproof_new_findings"), [findings])
         self.assertEqual(self.query('ALERTS{alertname="MarkproofNewFindings", alertstate="firing"}'), [1])

@@ -33,9 +33,9 @@ class Check(ClusterCase):
     def held_run(self, *args):
         """A run that is part of the way through, and stays there."""
         self.write("hold", "")
+        (self.dir / "holding").unlink(missing_ok=True)
         run = self.start("check", *SMALL, "--jobs=2", *args)
         wait_until((self.dir / "holding").exists, "the held case")
-        (self.dir / "holding").unlink()
         return run
 
     def test_the_gate_passes_and_leaves_nothing_behind(self):

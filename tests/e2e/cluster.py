@@ -15,6 +15,7 @@ from pathlib import Path
 from harness import MARKPROOF, Case
 
 DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+PORTS = iter(range(20000 + os.getpid() % 500 * 20, 32000))
 
 
 def wait_until(condition, what, seconds=120):
@@ -26,9 +27,12 @@ def wait_until(condition, what, seconds=120):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Below the ports that the kernel hands out, so that nothing else takes it before it is used."""
+    for port in PORTS:
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", port))
+            return port
+    raise AssertionError("no free port")
 
 
 def get(url):

@@ -9,7 +9,7 @@ import subprocess
 import unittest
 import urllib.parse
 
-from cluster import ClusterCase, free_port, get, metric, wait_until
+from cluster import ClusterCase, descendants, free_port, get, metric, wait_until
 from harness import main
 
 STOCK = "--codec=cmark-gfm"
@@ -36,7 +36,8 @@ class Network(ClusterCase):
         self.markproof("check", STOCK, "--shrink-steps=0", "--out=local", expect=1)
         endpoint = f"tcp://127.0.0.1:{free_port()}"
         workers = [self.worker(endpoint, STOCK) for _ in range(2)]
-        self.coordinator(STOCK, "--out=run", bind=endpoint, linger=1.5).ends(1)
+        wait_until(lambda: all(len(descendants(worker.pid)) >= 2 for worker in workers), "the workers to start")
+        self.coordinator(STOCK, "--out=run", bind=endpoint, linger=3).ends(1)
         for worker in workers:
             worker.ends(0)
         self.assert_same_run("run", "local")
@@ -66,8 +67,8 @@ class Network(ClusterCase):
         run.says("failed the handshake")
         run.says("turned away a worker.*codec build")
         run.reaches("workers_refused_total", 1)
+        run.reaches("failed_handshakes_total", 1)
         page = get(run.metrics_url())[1]
-        self.assertGreater(metric(page, "failed_handshakes_total"), 0)
         for name in ("workers_joined_total", "shards", "cases_total"):
             self.assertEqual(metric(page, name), 0, name)
 
@@ -112,9 +113,10 @@ class Network(ClusterCase):
         run.ends(1)
 
         findings = self.summary("run")["findings"]
-        wait_until(lambda: values("sum(markproof_findings)") == [findings], "the pushed findings")
-        self.assertEqual(values("markproof_new_findings"), [findings])
-        self.assertEqual(values('markproof_cases_total{part="round-trip"}'), [8453])
+        # Pushed series have no instance; the coordinator's own may linger for a scrape.
+        wait_until(lambda: values('sum(markproof_findings{instance=""})') == [findings], "the pushed findings")
+        self.assertEqual(values('markproof_new_findings{instance=""}'), [findings])
+        self.assertEqual(values('markproof_cases_total{instance="", part="round-trip"}'), [8453])
         written = (self.dir / "run/metrics.prom").read_text()
         self.assertEqual(metric(written, "findings", rule="markdown-round-trip"), findings)
         subprocess.run(["promtool", "check", "metrics"], input=written.encode(), check=True)
