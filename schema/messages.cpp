@@ -146,6 +146,8 @@ class Unpacker {
     return {cuts->begin(), cuts->end()};
   }
   static Range unpack(const fb::Range* range) {
+    // The verifier holds a vector only to the alignment of its length.
+    require(reinterpret_cast<std::uintptr_t>(range) % alignof(fb::Range) == 0);
     require(range->begin() <= range->end());
     return {range->begin(), range->end()};
   }
