@@ -109,7 +109,8 @@ class PreservingWriter {
 
   std::string assemble() {
     const Origin* origin = markdown_origin(document_);
-    std::string text = origin != nullptr ? origin->head : "";
+    // An origin that came through JSON may hold anything.
+    std::string text = origin != nullptr && origin->head == kByteOrderMark ? origin->head : "";
     for (std::size_t index = 0, end = 0; index < blocks_.size(); index = end) {
       append_gap(text, index);
       const Spelling& spelling = spellings_[index];
@@ -122,7 +123,7 @@ class PreservingWriter {
       text += replace_all(write_blocks(blocks_.subspan(index, end - index), position_of(index, end), labels_), "\n",
                           ending_);
     }
-    if (still_follows(origin, blocks_.size())) text += origin->tail;
+    if (still_follows(origin, blocks_.size()) && without_leading(origin->tail, " \t\r\n").empty()) text += origin->tail;
     return text;
   }
 

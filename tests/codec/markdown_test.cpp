@@ -117,6 +117,14 @@ TEST(Markdown, PreservingModeKeepsListsApartWhenTheBlockBetweenThemGoes) {
   EXPECT_EQ(markdown::write(document, Mode::Preserving), "_a_\n\n- a\n\n* c\n");
 }
 
+TEST(Markdown, PreservingModeIgnoresAnOriginThatWouldChangeTheDocument) {
+  Node document = markdown::read("_a_\n", Mode::Preserving).value();
+  Origin tampered = *document.origin;
+  tampered.head = tampered.tail = "b";
+  document.origin = std::make_shared<Origin>(tampered);
+  EXPECT_EQ(markdown::write(document, Mode::Preserving), "_a_\n");
+}
+
 TEST(Markdown, RefusalsNameTheCauseAndThePlace) {
   EXPECT_THAT(markdown::read("a\nb\xFF").error().message, HasSubstr("line 2, column 2: invalid UTF-8"));
   for (const std::string& deep : {repeated(">", 100000), repeated("[^1]:", 50000), repeated(":::a\n", 500),
