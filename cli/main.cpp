@@ -60,11 +60,11 @@ Result<Verdict> dispatch(int argc, char** argv) {
   std::ranges::sort(commands(), {}, [](const CommandInfo& about) { return std::string_view(about.name); });
   std::vector<std::pair<CLI::App*, std::unique_ptr<Command>>> made;
   for (const CommandInfo& about : commands()) {
-    auto& [sub, command] = made.emplace_back(app.add_subcommand(about.name, about.summary), about.make());
+    CLI::App* sub = app.add_subcommand(about.name, about.summary);
+    const auto& command = made.emplace_back(sub, about.make()).second;
     sub->footer(fmt::format("Example:\n  {}", about.example));
     for (const Flag& flag : command->flags()) {
-      CLI::Option* option =
-          std::visit([&, sub = sub](auto* target) { return add_flag(*sub, flag, target); }, flag.target);
+      CLI::Option* option = std::visit([&](auto* target) { return add_flag(*sub, flag, target); }, flag.target);
       option->required(flag.required)->type_name(flag.value_name);
       if (!flag.choices.empty()) option->check(CLI::IsMember(flag.choices));
     }

@@ -8,6 +8,7 @@
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/stream.hpp"
 #include "codec/support/files.hpp"
+#include "codec/support/text.hpp"
 
 namespace {
 
@@ -15,11 +16,21 @@ using namespace markproof;
 
 constexpr std::size_t kChunkBytes = 16;
 
-void stream(std::string_view source, bool continued) {
+// Asks for each preview's blocks, as a renderer would.
+void stream(std::string_view source) {
   markdown::Slice preview;
   for (std::size_t end = kChunkBytes; end < source.size() + kChunkBytes; end += kChunkBytes) {
-    const std::string_view prefix = source.substr(0, end);
-    preview = markdown::Slice::parse(prefix, markdown::Strictness::Preview, continued ? &preview : nullptr).value();
+    preview = markdown::Slice::parse(source.substr(0, end), markdown::Strictness::Preview, &preview).value();
+    std::ignore = preview.blocks();
+  }
+}
+
+// A plain read, which keeps no checkpoint, is the quickest fresh parse.
+void read_each_prefix(std::string_view source) {
+  for (std::size_t end = kChunkBytes; end < source.size() + kChunkBytes; end += kChunkBytes) {
+    std::size_t whole = end;
+    while (whole < source.size() && is_continuation(source[whole])) --whole;
+    markdown::read(source.substr(0, whole)).value();
   }
 }
 
@@ -42,9 +53,12 @@ int main(int argc, char** argv) {
   const Node document = markdown::read(source).value();
   const std::string json = std::string_view(argv[1]) == "read-json" ? write_json(document) : "";
   const std::map<std::string, std::function<void()>> calls{
-      {"read", [&] { markdown::read(source).value(); }}, {"write", [&] { markdown::write(document); }},
-      {"write-json", [&] { write_json(document); }},     {"read-json", [&] { read_json(json).value(); }},
-      {"stream", [&] { stream(source, true); }},         {"stream-fresh", [&] { stream(source, false); }},
+      {"read", [&] { markdown::read(source).value(); }},
+      {"write", [&] { markdown::write(document); }},
+      {"write-json", [&] { write_json(document); }},
+      {"read-json", [&] { read_json(json).value(); }},
+      {"stream", [&] { stream(source); }},
+      {"stream-fresh", [&] { read_each_prefix(source); }},
   };
   fmt::print("{}\n", cpu_seconds(calls.at(argv[1])));
 }

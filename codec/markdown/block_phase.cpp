@@ -44,6 +44,13 @@ void add_table_row(cmark_parser* parser, cmark_node* table, std::string_view row
   consume_line(parser);
 }
 
+void make_table(cmark_node* block, int header_line) {
+  block->start_line = header_line;
+  block->type = CMARK_NODE_CUSTOM_BLOCK;
+  block->extension = &table_extension;
+  set_role(block, Role::Table);
+}
+
 // Turns the paragraph into a table if its last line has as many cells as the delimiter row.
 bool open_table(cmark_parser* parser, cmark_node* paragraph, std::string_view delimiter_row) {
   const std::size_t columns = delimiter_row_columns(delimiter_row);
@@ -58,10 +65,7 @@ bool open_table(cmark_parser* parser, cmark_node* paragraph, std::string_view de
     cmark_node_insert_before(paragraph, above);
     cmark_strbuf_drop(&paragraph->content, static_cast<bufsize_t>(header));
   }
-  paragraph->start_line = parser->line_number - 1;
-  paragraph->type = CMARK_NODE_CUSTOM_BLOCK;
-  paragraph->extension = &table_extension;
-  set_role(paragraph, Role::Table);
+  make_table(paragraph, parser->line_number - 1);
   add_table_row(parser, paragraph, delimiter_row);
   return true;
 }
@@ -192,6 +196,12 @@ void start_blocks(Session& session, std::size_t first_line) {
   // Only for definitions: with this option the inline parser reads freed memory, so finish_blocks takes it off.
   parser->options = CMARK_OPT_FOOTNOTES;
   parser->line_number = static_cast<int>(first_line);
+}
+
+void resume_table(Session& session) {
+  cmark_parser* parser = session.parser();
+  parser->current = cmark_parser_add_child(parser, parser->root, CMARK_NODE_PARAGRAPH, 0);
+  make_table(parser->current, parser->line_number);
 }
 
 bool feed_line(Session& session, std::string_view line) {

@@ -9,6 +9,8 @@
 namespace markproof::markdown {
 
 void start_blocks(Session& session, std::size_t first_line);
+// Opens a table whose header is above the text, so that the first line is a row of its body.
+void resume_table(Session& session);
 
 // The source line that one of the parser's line numbers stands for. The parser counts one ahead, because on its first
 // line it skips a byte order mark, which is text at the start of a later segment.

@@ -1,7 +1,5 @@
 #include "codec/markdown/builtin_codec.hpp"
 
-#include <algorithm>
-
 #include "codec/confluence/confluence.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
@@ -14,13 +12,12 @@ namespace {
 // A whole tree, or a streamed result, which is compared without being copied into one.
 class BuiltinDocument : public CodecDocument {
  public:
-  [[nodiscard]] virtual std::vector<const Node*> blocks() const = 0;
+  [[nodiscard]] virtual std::vector<markdown::Block> blocks() const = 0;
 
   [[nodiscard]] bool equals(const CodecDocument& document) const final {
     const auto& other = static_cast<const BuiltinDocument&>(document);
     if (tree() != nullptr && other.tree() != nullptr) return *tree() == *other.tree();
-    return std::ranges::equal(blocks(), other.blocks(),
-                              [](const Node* a, const Node* b) { return a == b || *a == *b; });
+    return blocks() == other.blocks();
   }
 
   [[nodiscard]] std::string json() const final { return tree() != nullptr ? write_json(*tree()) : write_json(copy()); }
@@ -30,22 +27,15 @@ class BuiltinDocument : public CodecDocument {
   }
 
  private:
-  [[nodiscard]] Node copy() const {
-    Node document;
-    for (const Node* block : blocks()) document.children.push_back(*block);
-    return document;
-  }
+  [[nodiscard]] Node copy() const { return markdown::document_of(blocks()); }
 };
 
 class TreeDocument final : public BuiltinDocument {
  public:
   explicit TreeDocument(Node&& root) : root_(std::move(root)) {}
   [[nodiscard]] const Node* tree() const override { return &root_; }
-  [[nodiscard]] std::vector<const Node*> blocks() const override {
-    std::vector<const Node*> all;
-    all.reserve(root_.children.size());
-    for (const Node& block : root_.children) all.push_back(&block);
-    return all;
+  [[nodiscard]] std::vector<markdown::Block> blocks() const override {
+    return {root_.children.begin(), root_.children.end()};
   }
 
  private:
@@ -55,7 +45,7 @@ class TreeDocument final : public BuiltinDocument {
 class SliceDocument final : public BuiltinDocument {
  public:
   explicit SliceDocument(markdown::Slice parsed) : slice(std::move(parsed)) {}
-  [[nodiscard]] std::vector<const Node*> blocks() const override { return slice.blocks(); }
+  [[nodiscard]] std::vector<markdown::Block> blocks() const override { return slice.blocks(); }
 
   markdown::Slice slice;
 };

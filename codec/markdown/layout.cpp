@@ -129,6 +129,16 @@ bool loosens(const Node& item, bool last_item, bool spaced) {
   return (spaced && !last_item && !ends_with_rule(item)) || std::ranges::any_of(blocks, holds_blank_line);
 }
 
+bool any_loosens(std::span<const Node> items, bool spaced, bool more_follow) {
+  return std::ranges::any_of(
+      items, [&](const Node& item) { return loosens(item, !more_follow && &item == &items.back(), spaced); });
+}
+
+bool any_has_paragraph(std::span<const Node> items) {
+  return std::ranges::any_of(
+      items, [](const Node& item) { return std::ranges::count(item.children, Kind::Paragraph, &Node::kind) > 0; });
+}
+
 }  // namespace
 
 bool follows_definition(std::span<const Node> blocks, std::size_t index) {
@@ -182,11 +192,20 @@ Joint joint_between(const Node& first, Form first_form, const Node& second, Form
 }
 
 bool is_loose(const Node& list, bool spaced) {
-  const auto loosens_list = [&](const Node& item) { return loosens(item, &item == &list.children.back(), spaced); };
-  if (std::ranges::none_of(list.children, loosens_list)) return false;
-  return std::ranges::any_of(list.children, [](const Node& item) {
-    return std::ranges::count(item.children, Kind::Paragraph, &Node::kind) > 0;
-  });
+  return any_loosens(list.children, spaced, false) && any_has_paragraph(list.children);
+}
+
+Looseness Looseness::of(std::span<const Node> items, bool spaced, bool more_follow) {
+  return {spaced, any_loosens(items, false, more_follow), any_loosens(items, true, more_follow),
+          any_has_paragraph(items)};
+}
+
+Looseness& Looseness::operator|=(const Looseness& other) {
+  spaced |= other.spaced;
+  needs_blank_line |= other.needs_blank_line;
+  has_room |= other.has_room;
+  has_paragraph |= other.has_paragraph;
+  return *this;
 }
 
 bool starts_with_tag(const Node& block) {

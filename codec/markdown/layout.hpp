@@ -40,6 +40,18 @@ Joint joint_between(const Node& first, Form first_form, const Node& second, Form
 // blocks need one; and it cannot be if it has no paragraph to show it, or no place to put one.
 bool is_loose(const Node& list, bool spaced);
 
+// What some of a list's items add to that question, so that a stream need not look at finished items again.
+struct Looseness {
+  bool spaced = false;
+  bool needs_blank_line = false;
+  bool has_room = false;  // for a blank line
+  bool has_paragraph = false;
+
+  static Looseness of(std::span<const Node> items, bool spaced, bool more_follow);
+  Looseness& operator|=(const Looseness& other);
+  [[nodiscard]] bool is_loose() const { return has_paragraph && (spaced ? has_room : needs_blank_line); }
+};
+
 // A paragraph may start with a tag that would open an HTML block, if no blank line parts it from a definition above.
 bool starts_with_tag(const Node& block);
 

@@ -13,16 +13,31 @@ namespace markproof::markdown {
 
 namespace {
 
-// Notes where the top level is between blocks: before the line that starts one, and after a line that leaves none open.
+// A setext underline or a definition's end moves start_line, but opens nothing: end_line is then behind.
+bool opens_on(const cmark_node* block, int line) { return block->start_line == line && block->end_line >= line; }
+
+// Whether the line gave the block a child that is not its first.
+bool adds_child(const cmark_node* block, const cmark_parser* parser) {
+  if (role_of(block) == Role::Table) return parser->current == block && parser->line_number > block->start_line + 1;
+  if (block->type != CMARK_NODE_LIST && block->type != CMARK_NODE_BLOCK_QUOTE) return false;
+  return block->last_child != block->first_child && opens_on(block->last_child, parser->line_number);
+}
+
+// Notes the places before a line that starts a top-level block or a later child of one, and after a line that leaves no
+// block open.
 void note_gaps(const cmark_parser* parser, std::size_t start, const Line& line, std::vector<Gap>& gaps) {
   const cmark_node* last = parser->root->last_child;
   if (last == nullptr || !line.complete) return;
   const std::size_t number = line_number(parser->line_number);
   const auto add = [&](const Gap& gap) {
-    if (gap.after != nullptr && (gaps.empty() || gaps.back().after != gap.after)) gaps.push_back(gap);
+    const bool known = !gaps.empty() && gaps.back().block == gap.block && !gaps.back().inside;
+    if (gap.block != nullptr && !known) gaps.push_back(gap);
   };
-  // A setext underline or a definition's end moves start_line, but opens nothing: end_line is then behind.
-  if (last->start_line == parser->line_number && last->end_line >= last->start_line) add({last->prev, start, number});
+  if (opens_on(last, parser->line_number)) {
+    add({last->prev, start, number});
+  } else if (adds_child(last, parser)) {
+    add({last, start, number, true});
+  }
   if (parser->current == parser->root) add({last, line.next, number + 1});
 }
 
@@ -61,6 +76,7 @@ Result<> parse_into(Parsed& parsed, std::string_view source, const ParseOptions&
 
   Session session(options.known, options.streaming ? &parsed.asked : nullptr);
   start_blocks(session, options.first_line);
+  if (options.cells_above > 0) resume_table(session);
   std::vector<Gap> gaps;
   for (std::size_t start = options.from; start < source.size();) {
     const Line line = line_at(source, start);

@@ -141,21 +141,39 @@ class BlockReader {
       line_ = line_number(child->start_line);
       const std::size_t child_depth = depth + siblings.open_count() + 1;
       if (child_depth > kMaxDepth) return too_deep();
+      if (top && options_.streaming) divisible_ = starts_segment() ? child : nullptr;
+      if (parent == divisible_ && siblings.open_count() == 0) cut_before_child(blocks.size());
       TRY(read_sibling(child, siblings, child_depth));
       spaced = spaced || (after_blank && role_of(child) != Role::Definition);
       if (parent->type == CMARK_NODE_ITEM && !siblings.in_container()) after_blank |= ends_with_blank_line(child);
-      if (top && !gaps_.empty() && gaps_[0].after == child) pass_gap(siblings.open_count() > 0);
+      if (top) pass_gaps(child, siblings.open_count() > 0);
     }
     while (const std::size_t line = siblings.close_container()) note(line, "this container is never closed");
     return spaced || (after_blank && parent->next != nullptr);
   }
 
-  void pass_gap(bool enclosed) {
-    if (!enclosed) {
-      parsed_.cuts.push_back({gaps_[0].offset, gaps_[0].line, parsed_.blocks.size(), parsed_.defined.size(),
-                              parsed_.asked.size(), parsed_.diagnostics.size()});
+  // Whether the next top-level block is the first since the last cut.
+  [[nodiscard]] bool starts_segment() const {
+    if (parsed_.cuts.empty()) return parsed_.blocks.empty();
+    return !parsed_.cuts.back().in_block() && parsed_.cuts.back().blocks == parsed_.blocks.size();
+  }
+
+  void cut_at(const Gap& gap, std::size_t children, std::size_t cells) {
+    parsed_.cuts.push_back({gap.offset, gap.line, parsed_.blocks.size() - (gap.inside ? 1 : 0), parsed_.defined.size(),
+                            parsed_.asked.size(), parsed_.diagnostics.size(), parsed_.spaced, children, cells});
+  }
+
+  // The child of `divisible_` that starts on `line_` is about to be read, and `children` have been.
+  void cut_before_child(std::size_t children, std::size_t cells = 0) {
+    for (; !gaps_.empty() && gaps_[0].inside && gaps_[0].line <= line_; gaps_ = gaps_.subspan(1)) {
+      if (gaps_[0].line == line_ && children > 0) cut_at(gaps_[0], children, cells);
     }
-    gaps_ = gaps_.subspan(1);
+  }
+
+  void pass_gaps(const cmark_node* block, bool enclosed) {
+    for (; !gaps_.empty() && gaps_[0].block == block; gaps_ = gaps_.subspan(1)) {
+      if (!gaps_[0].inside && !enclosed) cut_at(gaps_[0], 0, 0);
+    }
   }
 
   void note(std::size_t line, const char* message) {
@@ -201,7 +219,7 @@ class BlockReader {
         node.attributes.set("label", view(source->as.literal));
         break;
       default:
-        if (role_of(source) == Role::Table) return read_table(view(source->content), node, depth);
+        if (role_of(source) == Role::Table) return read_table(source, node, depth);
         read_definition(source, node);
     }
     if (options_.streaming && node.kind != Kind::Quote) parsed_.defined.push_back(label_key(node));
@@ -219,26 +237,35 @@ class BlockReader {
     list.children.reserve(count_children(source));
     bool spaced = false;
     for (const cmark_node* child = source->first_child; child != nullptr; child = child->next) {
+      line_ = line_number(child->start_line);
+      if (source == divisible_) cut_before_child(list.children.size());
       Node& item = list.children.emplace_back(Kind::Item);
       if (role_of(child) != Role::None)
         item.attributes.set("checked", role_of(child) == Role::DoneTask ? "true" : "false");
-      spaced |= TRY(read_children(child, item.children, depth + 1));
-      spaced |= child->next != nullptr && ends_with_blank_line(child);
+      if (TRY(read_children(child, item.children, depth + 1)) ||
+          (child->next != nullptr && ends_with_blank_line(child))) {
+        spaced = true;
+        if (source == divisible_) ++parsed_.spaced;
+      }
     }
     if (is_loose(list, spaced)) list.attributes.set("loose", "true");
     return {};
   }
 
-  Result<> read_table(std::string_view content, Node& table, std::size_t depth) {
+  Result<> read_table(const cmark_node* source, Node& table, std::size_t depth) {
     table.kind = Kind::Table;
-    cells_ = 0;
-    table.children.reserve(static_cast<std::size_t>(std::ranges::count(content, '\n')) - 1);
-    for (std::size_t index = 0; !content.empty(); ++index, ++line_) {
+    cells_ = source == session_.parser()->root->first_child ? options_.cells_above : 0;
+    const bool resumed = cells_ > 0;
+    if (resumed) line_ = options_.first_line;
+    std::string_view content = view(source->content);
+    table.children.reserve(static_cast<std::size_t>(std::ranges::count(content, '\n')));
+    for (std::size_t index = resumed ? 2 : 0; !content.empty(); ++index, ++line_) {
       const std::string_view row = content.substr(0, content.find('\n'));
       content.remove_prefix(row.size() + 1);
       if (index == 1) {
         set_alignments(row, table.children[0]);
       } else {
+        if (source == divisible_) cut_before_child(table.children.size(), cells_);
         TRY(read_row(row, table.children.emplace_back(Kind::Row), depth + 1));
       }
     }
@@ -262,6 +289,7 @@ class BlockReader {
   const ParseOptions& options_;
   std::span<const Gap> gaps_;
   Parsed& parsed_;
+  const cmark_node* divisible_ = nullptr;  // the top-level block being read, if cuts may lie in it
   std::size_t line_ = 0;
   std::size_t cells_ = 0;
 };

@@ -8,11 +8,13 @@
 
 namespace markproof::markdown {
 
-// A place between top-level blocks. It becomes a Cut unless a container or element is open across it.
+// A place after a top-level block, or between its children. It becomes a Cut unless a container or element is open
+// across it.
 struct Gap {
-  const cmark_node* after;
+  const cmark_node* block;
   std::size_t offset;
   std::size_t line;
+  bool inside = false;
 };
 
 // Appends to `parsed`.

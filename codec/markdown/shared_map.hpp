@@ -31,6 +31,11 @@ class SharedMap {
     visit_below(root_.get(), first, visit);
   }
 
+  template <typename Visitor>
+  void for_each(const Visitor& visit) const {
+    visit_all(root_.get(), visit);
+  }
+
  private:
   struct Entry {
     Key key;
@@ -66,6 +71,14 @@ class SharedMap {
       return false;
     }
     return visit_below(entry->after.get(), first, visit);
+  }
+
+  template <typename Visitor>
+  static void visit_all(const Entry* entry, const Visitor& visit) {
+    for (; entry != nullptr; entry = entry->after.get()) {
+      visit_all(entry->before.get(), visit);
+      visit(entry->key, entry->value);
+    }
   }
 
   std::shared_ptr<Entry> root_;

@@ -10,21 +10,7 @@
 
 namespace markproof::markdown {
 
-struct Slice::Segment {
-  Cut start;
-  std::vector<Node> blocks;
-  std::vector<Diagnostic> diagnostics;
-};
-
 namespace {
-
-// Moves them out; `items` may be left empty once its last ones are taken.
-template <typename T>
-std::vector<T> take_range(std::vector<T>& items, std::size_t begin, std::size_t end) {
-  if (begin >= end) return {};
-  if (begin == 0 && end == items.size()) return std::move(items);
-  return {std::make_move_iterator(items.data() + begin), std::make_move_iterator(items.data() + end)};
-}
 
 std::string_view without_cut_character(std::string_view source) {
   std::size_t start = source.size();
@@ -47,28 +33,23 @@ class Slice::Continuation : public KnownLabels {
  public:
   Continuation(std::string_view source, Slice& slice) : source_(source), slice_(slice), kept_(slice.finished_) {}
 
-  // `old_labels` are those that the previous result's tail defined.
-  Result<> run(const std::vector<std::string>& old_labels) {
-    if (kept_.end > source_.size()) return fail("the source is shorter than the one that it continues");
-    Cut start{kept_.end, kept_.next_line};
+  // `start` is where the previous result's tail starts, and `old_labels` are those that it defined.
+  Result<> run(const Segment::Start& start, const std::vector<std::string>& old_labels) {
+    if (start.offset > source_.size()) return fail("the source is shorter than the one that it continues");
     auto parsed = parse_from(start, source_.size());
     if (!parsed) return std::unexpected(std::move(parsed).error());
     slice_.tail_labels_ = unfinished(parsed->defined);
     if (slice_.tail_labels_ != old_labels) TRY(redo_affected(old_labels));
 
-    const Cut last = parsed->cuts.empty() ? start : parsed->cuts.back();
-    slice_.tail_ = take_range(parsed->blocks, last.blocks, parsed->blocks.size());
-    slice_.tail_diagnostics_ = take_range(parsed->diagnostics, last.diagnostics, parsed->diagnostics.size());
+    SegmentCutter cutter(*parsed, start);
     for (const Cut& end : parsed->cuts) {
-      keep(end.offset,
-           {start, take_range(parsed->blocks, start.blocks, end.blocks),
-            take_range(parsed->diagnostics, start.diagnostics, end.diagnostics)},
-           take_range(parsed->asked, start.asked, end.asked));
-      start = end;
+      std::vector<std::string> asked = cutter.take_asked(end);
+      keep(end.offset, cutter.take(end), std::move(asked));
     }
-    kept_.end = last.offset;
-    kept_.next_line = last.line;
-    if (last.defined > 0) finish_labels(std::span(parsed->defined).first(last.defined));
+    kept_.count += parsed->cuts.size();
+    slice_.tail_ = cutter.take_rest();
+    const std::size_t defined = parsed->cuts.empty() ? 0 : parsed->cuts.back().defined;
+    if (defined > 0) finish_labels(std::span(parsed->defined).first(defined));
     return {};
   }
 
@@ -77,10 +58,13 @@ class Slice::Continuation : public KnownLabels {
   }
 
  private:
-  Result<Parsed> parse_from(const Cut& start, std::size_t end) {
+  Result<Parsed> parse_from(const Segment::Start& start, std::size_t end) {
     slice_.parsed_bytes_ += end - start.offset;
-    return markdown::parse(source_.substr(0, end),
-                           {.from = start.offset, .first_line = start.line, .known = this, .streaming = true});
+    return markdown::parse(source_.substr(0, end), {.from = start.offset,
+                                                    .first_line = start.line,
+                                                    .cells_above = start.cells_above,
+                                                    .known = this,
+                                                    .streaming = true});
   }
 
   void keep(std::size_t end, Segment segment, std::vector<std::string> asked) {
@@ -119,9 +103,9 @@ class Slice::Continuation : public KnownLabels {
     }
     sort_unique(ends);
     for (const std::size_t end : ends) {
-      const Cut start = (*kept_.segments.find(end))->start;
-      Parsed again = TRY(parse_from(start, end));
-      keep(end, {start, std::move(again.blocks), (*kept_.segments.find(end))->diagnostics}, std::move(again.asked));
+      const Segment& old = **kept_.segments.find(end);
+      Parsed again = TRY(parse_from(old.start, end));
+      keep(end, old.with_blocks(std::move(again.blocks)), std::move(again.asked));
     }
     return {};
   }
@@ -137,7 +121,7 @@ Result<Slice> Slice::parse(std::string_view source, Strictness strictness, const
   if (strictness == Strictness::Preview) source = without_cut_character(source);
   Result<Slice> next;
   next->finished_ = previous->finished_;
-  if (auto done = Continuation(source, *next).run(previous->tail_labels_); !done) {
+  if (auto done = Continuation(source, *next).run(previous->tail_.start, previous->tail_labels_); !done) {
     next = std::unexpected(std::move(done).error());
   }
   return next;
@@ -145,40 +129,42 @@ Result<Slice> Slice::parse(std::string_view source, Strictness strictness, const
 
 template <typename Visitor>
 void Slice::for_each_segment(const Visitor& visit) const {
-  finished_.segments.visit_from(0, [&](std::size_t end, const auto& segment) {
-    visit(end, *segment);
-    return true;
-  });
+  finished_.segments.for_each([&](std::size_t, const auto& segment) { visit(*segment); });
+  visit(tail_);
 }
 
-std::vector<const Node*> Slice::blocks() const {
-  std::vector<const Node*> all;
-  all.reserve(tail_.size() + 4);
-  const auto add = [&](const std::vector<Node>& blocks) {
-    for (const Node& block : blocks) all.push_back(&block);
-  };
-  for_each_segment([&](std::size_t, const Segment& segment) { add(segment.blocks); });
-  add(tail_);
+std::vector<Block> Slice::blocks() const {
+  std::vector<Block> all;
+  all.reserve(finished_.count + tail_.blocks.size());
+  Looseness looseness;
+  for_each_segment([&](const Segment& segment) {
+    std::span<const Node> blocks = segment.blocks;
+    if (segment.start.in_block) {
+      Attributes& attributes = all.back().join(blocks[0]);
+      looseness |= segment.looseness;
+      if (!segment.ends_in_block && looseness.is_loose()) attributes.set("loose", "true");
+      blocks = blocks.subspan(1);
+    } else {
+      looseness = segment.looseness;
+    }
+    for (const Node& block : blocks) all.emplace_back(block);
+  });
   return all;
 }
 
-Node Slice::document() const {
-  Node document;
-  for (const Node* block : blocks()) document.children.push_back(*block);
-  return document;
-}
+Node Slice::document() const { return document_of(blocks()); }
 
 std::vector<Diagnostic> Slice::diagnostics() const {
   std::vector<Diagnostic> all;
-  const auto add = [&](const std::vector<Diagnostic>& some) { all.insert(all.end(), some.begin(), some.end()); };
-  for_each_segment([&](std::size_t, const Segment& segment) { add(segment.diagnostics); });
-  add(tail_diagnostics_);
+  for_each_segment(
+      [&](const Segment& segment) { all.insert(all.end(), segment.diagnostics.begin(), segment.diagnostics.end()); });
   return all;
 }
 
 std::vector<std::size_t> Slice::segment_ends() const {
   std::vector<std::size_t> ends;
-  for_each_segment([&](std::size_t end, const Segment&) { ends.push_back(end); });
+  ends.reserve(finished_.count);
+  finished_.segments.for_each([&](std::size_t end, const auto&) { ends.push_back(end); });
   return ends;
 }
 

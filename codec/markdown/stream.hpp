@@ -2,6 +2,7 @@
 //
 // A result is a value: it can be continued any number of times, and continuing it changes nothing in it. It holds the
 // finished segments, which later text can change only by defining a label that they refer to, and the open tail.
+// A segment is some top-level blocks, or a piece of a list, table or quote: some of its children.
 // A continuation parses the tail again, and those segments alone whose labels have come or gone.
 #pragma once
 
@@ -11,7 +12,9 @@
 #include <vector>
 
 #include "codec/document/node.hpp"
+#include "codec/markdown/block.hpp"
 #include "codec/markdown/markdown.hpp"
+#include "codec/markdown/segment.hpp"
 #include "codec/markdown/shared_map.hpp"
 
 namespace markproof::markdown {
@@ -28,8 +31,8 @@ class Slice {
 
   // Copies the blocks into one tree. To avoid that, use blocks().
   [[nodiscard]] Node document() const;
-  // The top-level blocks, valid while this result is. A reused block keeps its address.
-  [[nodiscard]] std::vector<const Node*> blocks() const;
+  // The top-level blocks, valid while this result is.
+  [[nodiscard]] std::vector<Block> blocks() const;
   [[nodiscard]] std::vector<Diagnostic> diagnostics() const;
 
   // The checkpoint: where the finished segments end, in bytes, and a digest of the labels that they were parsed with.
@@ -40,7 +43,6 @@ class Slice {
   [[nodiscard]] std::size_t parsed_bytes() const { return parsed_bytes_; }
 
  private:
-  struct Segment;
   class Continuation;
 
   // Shared between results, so a continuation costs nothing for the segments that it keeps.
@@ -49,16 +51,15 @@ class Slice {
     SharedMap<std::string, bool> labels;                              // those that the segments define
     SharedMap<std::pair<std::string, std::size_t>, bool> askers;      // other labels, each with a segment that uses it
     std::uint64_t labels_digest = 0;
-    std::size_t end = 0;
-    std::size_t next_line = 1;
+    std::size_t count = 0;  // of segments
   };
 
+  // The tail comes last.
   template <typename Visitor>
   void for_each_segment(const Visitor& visit) const;
 
   Finished finished_;
-  std::vector<Node> tail_;
-  std::vector<Diagnostic> tail_diagnostics_;
+  Segment tail_;
   std::vector<std::string> tail_labels_;  // sorted, and none of them finished
   std::size_t parsed_bytes_ = 0;
 };

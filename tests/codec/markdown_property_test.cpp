@@ -120,6 +120,23 @@ TEST(MarkdownProperty, AnySourceRoundTripsAndStreams) {
   });
 }
 
+// Few random sources have a block with several children, which is where a segment can end inside one.
+TEST(MarkdownProperty, AnyListTableOrQuoteStreams) {
+  const std::vector<std::vector<std::string>> line_starts{{"- ", "- ", "-", "  ", " - ", "  - ", ""},
+                                                          {"1. ", "2. ", "3.", "   ", ""},
+                                                          {"> ", "> ", ">", "> - ", ""},
+                                                          {"| ", "a|", ""}};
+  for_each_seed(rounds(6000), [&](Generator& generator) {
+    const auto& starts = line_starts[generator.below(line_starts.size())];
+    std::string source = starts[0] == "| " ? "|a|\n|-|\n" : "";
+    for (std::size_t lines = 2 + generator.below(6); lines > 0; --lines) {
+      source += starts[generator.below(starts.size())];
+      source += generator.below(4) > 0 ? generator.text(2) + "\n" : "\n";
+    }
+    return about(json_quote(source), oracle::streams(source, 1 + generator.below(12)));
+  });
+}
+
 TEST(MarkdownProperty, AnyDocumentSurvivesWriting) {
   for_each_seed(rounds(20000), [](Generator& generator) {
     Node document = generator.node(Kind::Document, static_cast<int>(generator.below(4)));

@@ -12,13 +12,55 @@ Slice preview_of(std::string_view source, const Slice* previous = nullptr) {
   return Slice::parse(source, Strictness::Preview, previous).value();
 }
 
+// Whether a child of one block is the same object in both results.
+bool shares(const Slice& one, const Slice& other, std::size_t block, std::size_t child = 0) {
+  return &one.blocks()[block][child] == &other.blocks()[block][child];
+}
+
 TEST(Stream, ReusesFinishedSegments) {
   const Slice first = preview_of("a\n\n# b\nc");
   EXPECT_THAT(first.segment_ends(), ElementsAre(3, 7));
   const Slice second = preview_of("a\n\n# b\ncd", &first);
   EXPECT_EQ(second.parsed_bytes(), 2U);
-  EXPECT_EQ(second.blocks()[1], first.blocks()[1]);
+  EXPECT_TRUE(shares(second, first, 1));
   EXPECT_EQ(first.document(), read("a\n\n# b\nc").value());
+}
+
+TEST(Stream, ReusesTheFinishedChildrenOfAnOpenBlock) {
+  for (const std::string head : {"3. a\n4. b\n", "| a |\n| -: |\n", "> a\n>\n"}) {
+    const std::string open = head + (head[0] == '3' ? "5. c\n" : head[0] == '|' ? "| c |\n" : "> c\n");
+    const Slice first = preview_of(open);
+    EXPECT_EQ(first.segment_ends().back(), head.size()) << open;
+    const Slice second = preview_of(open + "d", &first);
+    EXPECT_EQ(second.parsed_bytes(), open.size() - head.size() + 1) << open;
+    EXPECT_TRUE(shares(second, first, 0)) << open;
+    EXPECT_EQ(second.document(), read(open + "d").value()) << open;
+  }
+}
+
+TEST(Stream, ALaterItemLoosensTheFinishedOnes) {
+  const Slice tight = preview_of("- a\n- b\n");
+  const Slice loose = preview_of("- a\n- b\n\n- c", &tight);
+  EXPECT_TRUE(shares(loose, tight, 0));
+  EXPECT_TRUE(loose.blocks()[0].attributes().has("loose"));
+  EXPECT_FALSE(tight.blocks()[0].attributes().has("loose"));
+}
+
+TEST(Stream, ALateDefinitionRedoesOneItem) {
+  const std::string source = "- a\n- [b]\n\n- c\n\n# d\n[b]: x";
+  const Slice before = preview_of(source.substr(0, 20));
+  const Slice after = preview_of(source, &before);
+  EXPECT_EQ(after.document(), read(source).value());
+  EXPECT_EQ(after.parsed_bytes(), 7U + 6U);
+  EXPECT_TRUE(shares(after, before, 0, 0) && shares(after, before, 0, 2));
+}
+
+TEST(Stream, CountsTheCellsOfATableAcrossSegments) {
+  const Parsed above = parse("a|b\n-|-\nc\nd\n", {.streaming = true}).value();
+  EXPECT_EQ(above.cuts.back().cells, 3U);
+  EXPECT_TRUE(parse("a|b\n", {.first_line = 9, .cells_above = kMaxTableCells - 2}));
+  EXPECT_THAT(parse("a\nb|c\n", {.first_line = 9, .cells_above = kMaxTableCells - 2}).error().message,
+              testing::StartsWith("line 10: a table has more cells"));
 }
 
 TEST(Stream, FinishesNothingThatLaterTextCouldChange) {
@@ -34,12 +76,12 @@ TEST(Stream, ALateDefinitionRedoesOnlyTheSegmentsThatAskedForIt) {
   const Slice after = preview_of(source, &before);
   EXPECT_EQ(after.document(), read(source).value());
   EXPECT_EQ(after.parsed_bytes(), 5U + 6U);
-  EXPECT_EQ(after.blocks()[0], before.blocks()[0]);
-  EXPECT_EQ(after.blocks()[2], before.blocks()[2]);
+  EXPECT_TRUE(shares(after, before, 0));
+  EXPECT_TRUE(shares(after, before, 2));
   EXPECT_NE(after.labels_digest(), before.labels_digest());
 
   const Slice undone = preview_of(source + " y", &after);
-  EXPECT_EQ(undone.blocks()[1]->children[0].kind, Kind::Text);
+  EXPECT_EQ(undone.blocks()[1][0].kind, Kind::Text);
   EXPECT_EQ(undone.labels_digest(), before.labels_digest());
 }
 

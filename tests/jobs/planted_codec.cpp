@@ -7,7 +7,7 @@
 
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/markdown/stream.hpp"
+#include "codec/markdown/parse.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof {
@@ -96,7 +96,7 @@ class PlantedCodec final : public Codec {
   [[nodiscard]] Snapshot slice(const SliceRequest& request) const {
     std::string_view source = request.source;
     while (request.partial && !check_utf8(source)) source.remove_suffix(1);
-    const auto right = markdown::Slice::parse(source, markdown::Strictness::Strict);
+    const auto right = markdown::parse(source, {.streaming = true});
     if (!right) throw Refusal();
     const Kept previous = request.previous ? *static_cast<const Kept*>(request.previous->checkpoint.get()) : Kept();
     const std::string text = plant_.streamed_text ? plant_.streamed_text(source, previous.note) : std::string(source);
@@ -106,7 +106,11 @@ class PlantedCodec final : public Codec {
       root.children.insert(root.children.begin(), head.children.begin(), head.children.end());
     }
 
-    const std::vector<std::size_t> right_ends = right->segment_ends();
+    // What follows an end inside a block cannot be parsed on its own.
+    std::vector<std::size_t> right_ends;
+    for (const markdown::Cut& cut : right->cuts) {
+      if (!cut.in_block()) right_ends.push_back(cut.offset);
+    }
     std::vector<std::int64_t> ends(right_ends.begin(), right_ends.end());
     Kept kept{plant_.parses_apart && !ends.empty() ? right_ends.back() : 0,
               plant_.remember ? plant_.remember(request.source, previous.note) : ""};

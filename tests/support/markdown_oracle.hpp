@@ -31,6 +31,9 @@ inline std::string streams(std::string_view source, std::size_t step) {
     if (continued->document() != fresh->document() || continued->diagnostics() != fresh->diagnostics()) {
       return "streamed to " + json_quote(prefix) + ": " + first_difference(fresh->document(), continued->document());
     }
+    if (const auto whole = markdown::read(prefix); whole && *whole != fresh->document()) {
+      return "in segments, " + json_quote(prefix) + ": " + first_difference(*whole, fresh->document());
+    }
     preview = *continued;
   }
   return first_difference(markdown::read(source).value(), preview.document());
