@@ -1,5 +1,7 @@
 #include "jobs/space_part.hpp"
 
+#include <algorithm>
+
 #include "codec/support/files.hpp"
 #include "jobs/markdown_part.hpp"
 #include "jobs/space/count.hpp"
@@ -9,20 +11,26 @@ namespace markproof {
 
 namespace {
 
+// Every `step`-th index of a range.
+struct Lane {
+  std::uint64_t next;
+  std::uint64_t end;
+  std::uint64_t step;
+};
+
 // The sources of some indexes, in one buffer that is used again for each batch.
 class SourceBatch {
  public:
-  // Moves `next` past the indexes that it takes. `offset` is the index of the space's first source.
-  void fill(const Space& space, std::uint64_t offset, std::uint64_t& next, std::uint64_t end, std::size_t limit,
-            std::string_view filter) {
+  // Takes indexes out of `lane`. `offset` is the index of the space's first source.
+  void fill(const Space& space, std::uint64_t offset, Lane& lane, std::size_t limit, std::string_view filter) {
     text_.clear();
     ends_.clear();
     indexes_.clear();
-    for (; next < end && indexes_.size() < limit; ++next) {
-      if (!space.source_at(next - offset, source_)) continue;
+    for (; lane.next < lane.end && indexes_.size() < limit; lane.next += lane.step) {
+      if (!space.source_at(lane.next - offset, source_)) continue;
       if (!filter.empty() && !identity_of(space.trial(), source_).contains(filter)) continue;
       ends_.push_back((text_ += source_).size());
-      indexes_.push_back(next);
+      indexes_.push_back(lane.next);
     }
     sources_.clear();
     std::size_t begin = 0;
@@ -86,13 +94,20 @@ class SpacePart final : public MarkdownPart {
     RangeResult result;
     for (const auto& [own, space] : spaces_) {
       const std::uint64_t end = std::min(range.end, own.end);
-      std::uint64_t next = std::max(range.begin, own.begin);
-      if (next >= end || !checking.applies(space->trial())) continue;
-      while (next < end) {
-        batch_.fill(*space, own.begin, next, end, checking.batch_size(space->trial()), job().case_filter);
-        add_findings(space->trial(), TRY(checking.check(space->trial(), batch_.sources())), result.findings);
+      const std::uint64_t begin = std::max(range.begin, own.begin);
+      if (begin >= end || !checking.applies(space->trial())) continue;
+      const std::size_t limit = checking.batch_size(space->trial());
+      // Like sources take like branches in a codec, which makes a batch of them a tenth faster.
+      const std::uint64_t period = space->period_at(begin - own.begin);
+      const std::uint64_t step = (end - begin) / period >= limit / 4 ? period : 1;
+      for (std::uint64_t first = begin; first < begin + step; ++first) {
+        for (Lane lane{first, end, step}; lane.next < end;) {
+          batch_.fill(*space, own.begin, lane, limit, job().case_filter);
+          add_findings(space->trial(), TRY(checking.check(space->trial(), batch_.sources())), result.findings);
+        }
       }
     }
+    std::ranges::stable_sort(result.findings, {}, &Finding::index);
     result.tally = checking.take_tally();
     return result;
   }

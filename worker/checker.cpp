@@ -1,11 +1,9 @@
 #include "worker/checker.hpp"
 
-#include <sys/wait.h>
-
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
+#include "codec/external/process.hpp"
 #include "jobs/job.hpp"
 
 namespace markproof::worker {
@@ -53,10 +51,7 @@ std::size_t bytes_of(const Finding& it) {
 }
 
 std::string how_it_ended(const Death& death) {
-  if (death.cause == Death::Cause::Paused) return "was paused";
-  if (!WIFSIGNALED(death.status)) return fmt::format("exited with status {}", WEXITSTATUS(death.status));
-  const char* name = sigabbrev_np(WTERMSIG(death.status));
-  return fmt::format("was ended by SIG{}", name != nullptr ? name : "RT");
+  return death.cause == Death::Cause::Paused ? "was paused" : external::describe_status(death.status);
 }
 
 Fault fault_of(const Death& death) {

@@ -2,13 +2,12 @@
 
 #include <poll.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
 
+#include "codec/support/limits.hpp"
 #include "jobs/job.hpp"
 
 namespace markproof::worker {
@@ -22,22 +21,6 @@ void say(int socket, wire::Body body) { write_frame(socket, wire::encode({.body 
 std::optional<wire::Message> hear(int socket) {
   const auto frame = read_frame(socket);
   return frame ? wire::decode(*frame) : std::nullopt;
-}
-
-void limit(auto resource, rlim_t most) {
-  rlimit now{};
-  getrlimit(resource, &now);
-  now.rlim_cur = std::min(now.rlim_cur, most);
-  setrlimit(resource, &now);
-}
-
-// A runaway allocation must end this process, not whichever one the kernel picks.
-void limit_memory(const CodecSpec& spec) {
-  // What the process already holds or has reserved, the job's files for one, is not the codec's.
-  rlim_t pages = 0;
-  std::ifstream usage("/proc/self/statm");
-  for (int field = 0; field < 6; ++field) usage >> pages;
-  limit(RLIMIT_DATA, pages * sysconf(_SC_PAGESIZE) + (std::min<rlim_t>(spec.memory_mib, RLIM_INFINITY >> 21) << 20));
 }
 
 Result<std::unique_ptr<Workload>> load_workload(const wire::Welcome& welcome) {
@@ -65,7 +48,7 @@ Result<wire::Work> check_lease(Workload& workload, const wire::Lease& lease, Cod
 // The runner's whole life. An Error is this machine's own trouble; one from the rules holds for every worker.
 Result<> serve_worker(int socket, const CodecOpener& open, const CodecSpec& spec, CallMarker& marker,
                       const std::optional<Isolation>& isolation) {
-  limit(RLIMIT_CORE, 0);
+  forbid_core_dumps();
   const OpenedCodec opened = TRY(open(spec));
   WatchedCodec codec(*opened.codec, marker, isolation);
   say(socket, wire::Hello{.codec_build = opened.build, .capabilities = codec.capabilities()});
@@ -73,7 +56,7 @@ Result<> serve_worker(int socket, const CodecOpener& open, const CodecSpec& spec
   auto message = hear(socket);
   if (!message) return {};
   auto workload = TRY(load_workload(std::get<wire::Welcome>(message->body)));
-  if (!codec.capabilities().external) limit_memory(spec);
+  if (!codec.capabilities().external) limit_memory_growth(spec.memory_mib);
   while ((message = hear(socket))) {
     auto result = check_lease(*workload, std::get<wire::Lease>(message->body), codec);
     if (result) {

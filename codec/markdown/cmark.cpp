@@ -18,10 +18,22 @@ cmark_mem arena_memory{
     [](void*) {},
 };
 
+// A new parser is the first thing in the arena, so it is the same bytes at the same address each time.
+cmark_parser* new_parser() {
+  static const std::vector<char> image = [] {
+    const auto* start = reinterpret_cast<const char*>(cmark_parser_new_with_mem(0, &arena_memory));
+    std::vector<char> bytes(start, static_cast<const char*>(parser_arena.mark().next));
+    parser_arena.release({});
+    return bytes;
+  }();
+  return static_cast<cmark_parser*>(
+      std::memcpy(parser_arena.allocate_zeroed(image.size()), image.data(), image.size()));
+}
+
 }  // namespace
 
 Session::Session(const KnownLabels* known, std::vector<std::string>* asked)
-    : turn_(parser_turn), parser_(cmark_parser_new_with_mem(0, &arena_memory)), known_(known), asked_(asked) {
+    : turn_(parser_turn), parser_(new_parser()), known_(known), asked_(asked) {
   active_session = this;
 }
 
@@ -41,7 +53,7 @@ cmark_node* Session::new_node(cmark_node_type type, Role role) const {
 }
 
 bool Session::is_defined(std::string_view label, LabelKind kind) {
-  if (label.size() > kMaxLabelBytes || (defined_.empty() && known_ == nullptr && asked_ == nullptr)) return false;
+  if (label.size() > kMaxLabelBytes || !may_find_labels()) return false;
   std::string key = label_key(label, kind);
   const bool found = defined_.contains(key) || (known_ != nullptr && known_->contains(key));
   if (asked_ != nullptr) asked_->push_back(std::move(key));

@@ -77,6 +77,8 @@ class Session {
 
   void define(std::string key) { defined_.insert(std::move(key)); }
   bool is_defined(std::string_view label, LabelKind kind);
+  // False if no label is defined, and nobody wants to know which were looked up.
+  [[nodiscard]] bool may_find_labels() const { return !defined_.empty() || known_ != nullptr || asked_ != nullptr; }
   // Puts a definition in the tree, before the paragraph that cmark-gfm is taking it from.
   void keep_definition(cmark_chunk& label, cmark_chunk& url, cmark_chunk& title);
 

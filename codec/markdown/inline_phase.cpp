@@ -19,9 +19,26 @@ constexpr std::size_t kAllowancePerByte = 200;
 // Below this many bytes no walk can be long.
 constexpr std::size_t kLongLeaf = 4096;
 
-constexpr auto kStartsSyntax = [] {
-  std::array<bool, 256> table{};
-  for (const char c : std::string_view("\n\\`&_*[<~:$@{")) table[static_cast<unsigned char>(c)] = true;
+// All syntax but `www.` has one of these pairs of characters in it, in this order, or one of the singles.
+// The first pair is a reference, which takes a label that may be defined.
+constexpr auto kSyntaxPairs =
+    std::to_array<std::string_view>({"[]", "](", "``", "**", "__", "~~", "$$", "::", ":/", "{{", "&;", "<>"});
+constexpr std::string_view kSyntaxSingles = "\\@\n";
+constexpr std::uint16_t kReferencePair = 1;
+constexpr std::uint16_t kSingle = 1U << kSyntaxPairs.size();
+
+// For each character, the pairs that it starts and ends, as bits.
+struct PairRoles {
+  std::uint16_t starts = 0;
+  std::uint16_t ends = 0;
+};
+constexpr auto kPairRoles = [] {
+  std::array<PairRoles, 256> table{};
+  for (std::size_t pair = 0; pair < kSyntaxPairs.size(); ++pair) {
+    table[static_cast<unsigned char>(kSyntaxPairs[pair][0])].starts |= 1U << pair;
+    table[static_cast<unsigned char>(kSyntaxPairs[pair][1])].ends |= 1U << pair;
+  }
+  for (const char c : kSyntaxSingles) table[static_cast<unsigned char>(c)].ends = kSingle;
   return table;
 }();
 
@@ -139,9 +156,19 @@ std::size_t link_walk_cost(std::string_view text) {
 
 }  // namespace
 
-bool is_plain_text(std::string_view text) {
-  return std::ranges::none_of(text, [](char c) { return kStartsSyntax[static_cast<unsigned char>(c)]; }) &&
-         !has_www(text);
+bool is_plain_text(const Session& session, std::string_view text) {
+  const unsigned possible = session.may_find_labels() ? ~0U : ~unsigned{kReferencePair};
+  const auto is_visible = [&](std::size_t at) {
+    return at < text.size() && static_cast<unsigned char>(text[at]) > ' ';
+  };
+  unsigned started = kSingle;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const PairRoles roles = kPairRoles[static_cast<unsigned char>(text[at])];
+    // A newline with no whitespace beside it stays as it is.
+    if ((roles.ends & started) != 0 && !(text[at] == '\n' && is_visible(at - 1) && is_visible(at + 1))) return false;
+    started |= roles.starts & possible;
+  }
+  return !has_www(text);
 }
 
 cmark_node* parse_inlines(Session& session, std::string_view text) {

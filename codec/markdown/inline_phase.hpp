@@ -7,8 +7,8 @@
 
 namespace markproof::markdown {
 
-// Whether the text has no character that could start inline syntax.
-bool is_plain_text(std::string_view text);
+// Whether the text lacks the characters that any inline syntax needs, so that it need not be parsed.
+bool is_plain_text(const Session& session, std::string_view text);
 
 // A paragraph whose children are the text's inlines, or null if the text is too tangled (Session::spend).
 // The text must be followed in memory by whitespace or NUL, and later by NUL: cmark-gfm's scanners look past its end.

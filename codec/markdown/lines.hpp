@@ -1,6 +1,8 @@
 // Splitting text into lines.
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <string_view>
@@ -16,15 +18,27 @@ struct Line {
   bool complete = false;  // more input could not change it or `next`
 };
 
-inline Line line_at(std::string_view source, std::size_t start) {
-  std::size_t end = start;
-  // Eight bytes at a time, while none of them is below 14 and so none can be a line ending.
+// The first LF or CR from `at` on, or the size of the source.
+inline std::size_t find_line_ending(std::string_view source, std::size_t at) {
+  static_assert(std::endian::native == std::endian::little);
   constexpr std::uint64_t kOnes = 0x0101010101010101;
-  for (std::uint64_t word = 0; end + sizeof word <= source.size(); end += sizeof word) {
-    std::memcpy(&word, source.data() + end, sizeof word);
-    if (((word - 14 * kOnes) & ~word & 0x80 * kOnes) != 0) break;
+  constexpr std::size_t kWord = sizeof kOnes;
+  // Eight bytes at a time. The last word ends with the source, and drops the bytes that are behind `at`.
+  for (; source.size() >= kWord && at < source.size(); at += kWord) {
+    const std::size_t from = std::min(at, source.size() - kWord);
+    std::uint64_t word = 0;
+    std::memcpy(&word, source.data() + from, kWord);
+    word >>= 8 * (at - from);
+    // The lowest bit that is set marks the first byte that equals `c`.
+    const auto matches = [&](std::uint64_t c) { return ((word ^ c * kOnes) - kOnes) & ~word & 0x80 * kOnes; };
+    if (const std::uint64_t found = matches('\n') | matches('\r')) return at + std::countr_zero(found) / 8;
   }
-  while (end < source.size() && source[end] != '\n' && source[end] != '\r') ++end;
+  while (at < source.size() && source[at] != '\n' && source[at] != '\r') ++at;
+  return std::min(at, source.size());
+}
+
+inline Line line_at(std::string_view source, std::size_t start) {
+  const std::size_t end = find_line_ending(source, start);
   const std::string_view text(source.data() + start, end - start);
   if (end == source.size()) return {text, end, false};
   if (source[end] == '\n') return {text, end + 1, true};

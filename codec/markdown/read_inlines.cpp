@@ -4,7 +4,6 @@
 
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/bare_links.hpp"
-#include "codec/markdown/char_set.hpp"
 #include "codec/markdown/inline_phase.hpp"
 #include "codec/markdown/tags.hpp"
 #include "codec/support/text.hpp"
@@ -205,7 +204,7 @@ std::unexpected<Error> too_deep() { return fail("nested deeper than the limit of
 Result<> read_inlines(Session& session, std::string_view text, Node& leaf, std::size_t depth) {
   while (!text.empty() && is_space(text.back()) && cmark_isspace(text.back()) != 0) text.remove_suffix(1);
   if (depth >= kMaxDepth) return too_deep();
-  if (is_plain_text(text)) {
+  if (is_plain_text(session, text)) {
     append_text(leaf.children, text);
     return {};
   }
@@ -214,11 +213,10 @@ Result<> read_inlines(Session& session, std::string_view text, Node& leaf, std::
   if (parsed == nullptr) {
     return fail("this paragraph is past the limit on rescanning: it has thousands of links, images or unclosed tags");
   }
-  const bool has_at_sign = text.size() < 32 ? has_any(text, "@") : text.contains('@');
   // Only one session runs at a time, so the stack's memory can serve them all.
   static std::vector<Node> stack;
   stack.clear();
-  InlineReader reader(stack, depth, has_at_sign);
+  InlineReader reader(stack, depth, text.contains('@'));
   if (!reader.read(parsed, leaf.children)) return too_deep();
   if (reader.saw_bare_link()) settle_bare_links(leaf);
   session.arena().release(mark);

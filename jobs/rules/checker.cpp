@@ -29,7 +29,7 @@ std::uint64_t count_hidden(std::span<const Verdict> verdicts) {
 // Streams share work within a batch. Round trips in this process are fastest while their documents stay in the cache.
 std::size_t Checker::batch_size(Trial trial) const {
   if (trial == Trial::Stream) return 4096;
-  return judge_.capabilities().external ? 512 : 256;
+  return judge_.capabilities().external ? 512 : 320;
 }
 
 Result<std::vector<Verdict>> Checker::check(Trial trial, std::span<const std::string_view> sources) {

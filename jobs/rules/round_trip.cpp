@@ -18,17 +18,19 @@ struct LineEnding {
 // LF is tried only on a source that has a CR, as a user's file may.
 constexpr std::array kLineEndings{LineEnding{"LF", "\n"}, LineEnding{"CRLF", "\r\n"}, LineEnding{"CR", "\r"}};
 
-std::string with_line_ending(std::string_view source, std::string_view ending) {
-  std::string text;
-  text.reserve(source.size() + (ending.size() - 1) * std::ranges::count(source, '\n'));
+// Writes at `out`, which has room for twice the source, and moves it on.
+std::string_view with_line_ending(std::string_view source, std::string_view ending, char*& out) {
+  const char* const start = out;
+  char* next = out;
   for (std::size_t at = 0; at < source.size(); ++at) {
     if (source[at] != '\n' && source[at] != '\r') {
-      text += source[at];
+      *next++ = source[at];
     } else if (!source.substr(at).starts_with("\r\n")) {
-      text += ending;
+      for (const char c : ending) *next++ = c;
     }
   }
-  return text;
+  out = next;
+  return {start, next};
 }
 
 std::string serialized_as(std::string_view text) { return "serialized as " + excerpt(text); }
@@ -92,7 +94,12 @@ class Trip {
   Result<> vary_line_endings() {
     if (!on(Rule::LineEndings)) return {};
     std::vector<std::pair<std::size_t, const LineEnding*>> varied;
-    std::vector<std::string> texts;
+    std::vector<std::string_view> texts;
+    std::size_t bytes = 0;
+    for (const std::string_view each : sources_) bytes += each.size();
+    // Only CRLF makes a text longer, twice as long at the most.
+    const auto buffer = std::make_unique_for_overwrite<char[]>((kLineEndings.size() + 1) * bytes);
+    char* free = buffer.get();
     varied.reserve(2 * cases_.size());
     texts.reserve(2 * cases_.size());
     for (std::size_t n = 0; n < cases_.size(); ++n) {
@@ -100,10 +107,10 @@ class Trip {
       if (!has_cr && !source(n).contains('\n')) continue;
       for (const LineEnding& ending : std::span(kLineEndings).subspan(has_cr ? 0 : 1)) {
         varied.emplace_back(n, &ending);
-        texts.push_back(with_line_ending(source(n), ending.text));
+        texts.push_back(with_line_ending(source(n), ending.text, free));
       }
     }
-    const auto parsed = TRY(judge_.parse_anew(std::vector<std::string_view>(texts.begin(), texts.end())));
+    const auto parsed = TRY(judge_.parse_anew(texts));
     for (std::size_t k = 0; k < varied.size(); ++k) {
       TRY(compare_varied(varied[k].first, *varied[k].second, texts[k], parsed[k]));
     }

@@ -66,6 +66,8 @@ class FilledForms {
 
   [[nodiscard]] std::uint64_t size() const { return capped_product(strings_.size(), forms_.size()); }
 
+  [[nodiscard]] std::uint64_t period() const { return forms_.size(); }
+
   void append(std::uint64_t number, std::string& out) const {
     const Form& form = forms_[number % forms_.size()];
     out += form.before;
@@ -140,6 +142,10 @@ class ClassicSpace final : public Space {
       if (sequences_.spells_below(source, index - sequences_start_)) return false;
     }
     return !alone_.spells_below(source, index - alone_start_) && !filled_.spells_below(source, alone_start_);
+  }
+
+  [[nodiscard]] std::uint64_t period_at(std::uint64_t index) const override {
+    return index < alone_start_ ? filled_.period() : 1;
   }
 
   void describe(std::uint64_t index, Case& subject) const override {

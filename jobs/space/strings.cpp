@@ -1,5 +1,7 @@
 #include "jobs/space/strings.hpp"
 
+#include <algorithm>
+
 #include "jobs/space/count.hpp"
 
 namespace markproof {
@@ -22,15 +24,14 @@ Strings::Strings(std::vector<std::string> first, std::vector<std::string> rest, 
 template <typename Visitor>
 void Strings::for_each_piece(std::uint64_t number, const Visitor& visit) const {
   std::size_t later = 0;
-  std::uint64_t weight = 1;
-  for (; number >= starts_[later + 1]; ++later) weight *= rest_.pieces.size();
-  number -= starts_[later];
-  visit(first_.pieces[number / weight]);
-  for (; later > 0; --later) {
-    number %= weight;
-    weight /= rest_.pieces.size();
-    visit(rest_.pieces[number / weight]);
-  }
+  while (number >= starts_[later + 1]) ++later;
+  const auto spell = [&](const auto& self, std::uint64_t digits, std::size_t after_first) -> void {
+    if (after_first == 0) return visit(first_.pieces[digits]);
+    const std::string& last = rest_.pieces[digits % rest_.pieces.size()];
+    self(self, digits / rest_.pieces.size(), after_first - 1);
+    visit(last);
+  };
+  spell(spell, number - starts_[later], later);
 }
 
 void Strings::append(std::uint64_t number, std::string& out) const {
@@ -54,7 +55,8 @@ bool Strings::completes_below(std::string_view text, std::size_t used, std::uint
   const Alphabet& alphabet = used == 0 ? first_ : rest_;
   for (const std::uint32_t at : alphabet.by_first_byte[static_cast<unsigned char>(text.front())]) {
     const std::string& piece = alphabet.pieces[at];
-    if (piece.size() > 1 && !text.starts_with(piece)) continue;
+    // Pieces are short, so a loop is quicker than a call to memcmp.
+    if (std::ranges::mismatch(piece, text).in1 != piece.end()) continue;
     const std::uint64_t longer = digits * alphabet.pieces.size() + at;
     if (piece.size() == text.size() ? starts_[used] + longer < limit
                                     : completes_below(text.substr(piece.size()), used + 1, longer, limit)) {

@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "codec/support/clipped.hpp"
+#include "codec/support/limits.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof {
@@ -41,6 +42,7 @@ int serve_explanations(Workload& workload, const CodecSpec& spec) {
     reply({{"error", opened.error().message}});
     return 1;
   }
+  if (!opened->codec->capabilities().external) limit_memory_growth(spec.memory_mib);
   reply({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().parse_slice}});
   char* line = nullptr;
   for (std::size_t room = 0; getline(&line, &room, requests) > 0;) {
@@ -59,10 +61,8 @@ bool is_timeout(std::string_view signature) { return signature.ends_with(" timed
 
 Result<> Explainer::start() {
   if (child_) return {};
-  constexpr std::uint64_t kOwnMib = 1024;
-  auto child = TRY(external::Process::start({.body = [this] { return serve_explanations(workload_, spec_); },
-                                             .own_descriptors = true,
-                                             .memory_mib = spec_.memory_mib > 0 ? spec_.memory_mib + kOwnMib : 0}));
+  auto child = TRY(external::Process::start(
+      {.body = [this] { return serve_explanations(workload_, spec_); }, .own_descriptors = true}));
   const auto line = child->receive(std::chrono::duration<double>(120 + spec_.deadline_seconds));
   if (!line) return fail("the codec did not start");
   const auto greeting = nlohmann::json::parse(*line);
