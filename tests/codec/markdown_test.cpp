@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "codec/markdown/parse.hpp"
 #include "support/markdown_oracle.hpp"
 
 namespace markproof {
@@ -125,15 +126,32 @@ TEST(Markdown, PreservingModeIgnoresAnOriginThatWouldChangeTheDocument) {
   EXPECT_EQ(markdown::write(document, Mode::Preserving), "_a_\n");
 }
 
+std::string refusal_of(std::string_view source) {
+  const auto document = markdown::read(source);
+  return document ? "none" : document.error().message;
+}
+
+// The inline parser is skipped for text that cannot hold syntax. An entity at the end makes it run.
+TEST(Markdown, SkippingTheInlineParserChangesNothing) {
+  const std::string_view alphabet = "a []()`*_~$:/{&;<>!^\n\t";
+  const std::size_t n = alphabet.size();
+  for (std::size_t number = 0; number < n * n * n * n; number += 3) {
+    std::string text = "x";
+    for (std::size_t rest = number; text.size() < 5; rest /= n) text += alphabet[rest % n];
+    const Node skipped = markdown::parse_leaf(text + " a", Kind::Paragraph, nullptr).value();
+    const Node parsed = markdown::parse_leaf(text + " &#97;", Kind::Paragraph, nullptr).value();
+    ASSERT_EQ(skipped, parsed) << text;
+  }
+}
+
 TEST(Markdown, RefusalsNameTheCauseAndThePlace) {
-  EXPECT_THAT(markdown::read("a\nb\xFF").error().message, HasSubstr("line 2, column 2: invalid UTF-8"));
+  EXPECT_THAT(refusal_of("a\nb\xFF"), HasSubstr("line 2, column 2: invalid UTF-8"));
   for (const std::string& deep : {repeated(">", 100000), repeated("[^1]:", 50000), repeated(":::a\n", 500),
                                   repeated("*a ", 500) + repeated("a* ", 500)}) {
-    EXPECT_THAT(markdown::read("a\n\n" + deep).error().message, HasSubstr("deeper than the limit of 400"));
+    EXPECT_THAT(refusal_of("a\n\n" + deep), HasSubstr("deeper than the limit of 400"));
   }
   for (const char* slow : {"![[]()", "_www.", "a<![CDATA[", "a<?"}) {
-    EXPECT_THAT(markdown::read(repeated(slow, 50000)).error().message,
-                HasSubstr("line 1: this paragraph is past the limit"));
+    EXPECT_THAT(refusal_of(repeated(slow, 50000) + " >"), HasSubstr("line 1: this paragraph is past the limit"));
   }
 }
 
