@@ -19,6 +19,7 @@ struct Case {
   std::string source;
   std::string form;                 // what it was built from, where it comes from a space
   std::vector<std::string> tokens;  // likewise
+  std::string only_rule;            // if set, `explain` may leave out the other rules
 };
 
 // A finding with all that a report shows of it.

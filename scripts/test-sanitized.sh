@@ -3,4 +3,5 @@
 need_lists build test lint
 need_node
 build_sanitized
-ctest --test-dir "$BUILD-fuzz" -j "${JOBS:-$(nproc)}" --output-on-failure --no-tests=error "$@"
+# One test crashes a codec on purpose, and expects the signal.
+ASAN_OPTIONS=handle_segv=0 ctest --test-dir "$BUILD-fuzz" -j "${JOBS:-$(nproc)}" --output-on-failure --no-tests=error "$@"

@@ -41,6 +41,10 @@ Result<std::vector<Verdict>> Checker::check(Trial trial, std::span<const std::st
   return verdicts;
 }
 
+Result<Verdict> Checker::check_one(Trial trial, std::string_view source) {
+  return TRY(check(trial, {&source, 1})).front();
+}
+
 void Checker::count(std::string_view name, std::span<const Verdict> verdicts) {
   const std::uint64_t accepted = count_accepted(verdicts);
   judge_.count(name, accepted);
@@ -138,7 +142,10 @@ Result<std::vector<Explanation>> Checker::explain(const Case& subject) {
   const std::string_view source = subject.source;
   const bool is_file = trial == Trial::File;
   const Reach reach = reach_for(source) == Reach::Sample ? Reach::Sample : Reach::All;
-  const Verdict verdict = is_file ? TRY(check_file(source, reach)) : TRY(check(trial, {&source, 1})).front();
+  only_rule_ = subject.only_rule;
+  const auto checked = is_file ? check_file(source, reach) : check_one(trial, source);
+  only_rule_ = "";
+  const Verdict verdict = TRY(checked);
   take_tally();
   if (verdict.refused) return explanations;
   const std::string lead_in = trial == Trial::Stream ? judge_.job().stream.lead_in : "";

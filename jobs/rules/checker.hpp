@@ -32,16 +32,20 @@ class Checker {
   // How much of a text's chunkings are checked here.
   enum class Reach : std::uint8_t { All, Sample, LeftToTasks };
 
-  [[nodiscard]] RuleSet rules(Trial trial) const { return rules_for(trial, judge_.job(), judge_.capabilities()); }
+  [[nodiscard]] RuleSet rules(Trial trial) const {
+    return rules_for(trial, judge_.job(), judge_.capabilities()) & rules_behind(only_rule_, trial);
+  }
   Result<std::vector<Verdict>> round_trip(std::span<const std::string_view> sources);
   Result<std::vector<Verdict>> stream(std::span<const std::string_view> texts, std::size_t lead, Reach reach);
   Result<std::vector<Verdict>> stream_after_lead_in(std::span<const std::string_view> sources);
+  Result<Verdict> check_one(Trial trial, std::string_view source);
   Result<Verdict> check_file(std::string_view content, Reach reach);
   [[nodiscard]] Reach reach_for(std::string_view content) const;
   Result<std::vector<StreamStyle>> styles();
   void count(std::string_view name, std::span<const Verdict> verdicts);
 
   Judge judge_;
+  std::string_view only_rule_;        // while a case is explained
   std::optional<DocumentPtr> empty_;  // what the codec makes of no text; null if it makes nothing of it
   std::optional<std::vector<StreamStyle>> styles_;
 };

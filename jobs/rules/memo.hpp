@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "codec/codec.hpp"
+#include "codec/support/text.hpp"
 
 namespace markproof {
 
@@ -27,7 +28,7 @@ class Memo {
   // One outcome for each key. `ask` gets each unknown key once.
   Batch<T> answer(std::span<const std::string_view> keys, const Ask& ask) {
     std::vector<Outcome<T>> outcomes(keys.size());
-    std::unordered_map<std::string_view, std::size_t> first_asked;
+    std::unordered_map<std::string_view, std::size_t, Hash> first_asked(keys.size());
     std::vector<std::size_t> unknown;
     std::vector<std::size_t> repeated;
     for (std::size_t at = 0; at < keys.size(); ++at) {
@@ -47,8 +48,10 @@ class Memo {
   static constexpr std::size_t kGenerationBytes = std::size_t{8} << 20;
   static constexpr std::size_t kEntryBytes = 256;
 
-  struct Hash : std::hash<std::string_view> {
+  // Not noexcept, so that libstdc++ stores each hash and does not compute it again for every entry that it passes.
+  struct Hash {
     using is_transparent = void;
+    std::size_t operator()(std::string_view key) const { return hash_text(key); }
   };
   using Generation = std::unordered_map<std::string, Outcome<T>, Hash, std::equal_to<>>;
 
@@ -68,7 +71,8 @@ class Memo {
     const std::size_t bytes = kEntryBytes + key.size() + (outcome ? weigh_(*outcome) : outcome.error().message.size());
     if (bytes > kGenerationBytes / 16) return;
     if (young_bytes_ + bytes > kGenerationBytes) {
-      old_ = std::exchange(young_, {});
+      old_.clear();
+      std::swap(old_, young_);
       young_bytes_ = 0;
     }
     young_.emplace(key, outcome);

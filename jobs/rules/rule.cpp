@@ -71,6 +71,14 @@ RuleSet rules_for(Trial trial, const Job& job, const Capabilities& codec) {
   return rules;
 }
 
+RuleSet rules_behind(std::string_view rule, Trial trial) {
+  const auto* use = std::ranges::find(kUses, rule, [](const Use& each) { return name_of(each.rule); });
+  // Any call can throw, and the streaming rules share one walk.
+  if (use == kUses.end() || use->rule == Rule::Throws) return ~RuleSet();
+  if (trial == Trial::Stream) return use->trial == Trial::Stream ? ~RuleSet() : RuleSet();
+  return RuleSet().set(bit(use->rule)).set(bit(Rule::Throws));
+}
+
 void add_to_plan(RulePlan& plan, Trial trial, const Job& job, const Capabilities& codec) {
   RulePlan more;
   for (const Use& use : kUses) {

@@ -46,6 +46,9 @@ bool is_selected(Trial trial, const Job& job);
 // The rules that run in a trial.
 RuleSet rules_for(Trial trial, const Job& job, const Capabilities& codec);
 
+// The rules that a trial has to run to tell how a case fails the named one. All, if that is no Markdown rule.
+RuleSet rules_behind(std::string_view rule, Trial trial);
+
 // Adds a trial's rules to a plan. A rule that runs in any trial counts as run.
 void add_to_plan(RulePlan& plan, Trial trial, const Job& job, const Capabilities& codec);
 void add_to_plan(RulePlan& plan, const RulePlan& more);

@@ -12,7 +12,7 @@
 namespace markproof {
 
 // Found by argument-dependent lookup, so they cannot be in the anonymous namespace.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, part, identity, source)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, part, identity, source, only_rule)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, identity, signature, detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, finding, serialized, expected, actual, cuts)
 
@@ -100,12 +100,14 @@ std::optional<Explanation> Explainer::explain(const Case& subject, std::string_v
     const auto match = std::ranges::find_if(found, [&](const Explanation& one) { return one.finding.rule == rule; });
     return match == found.end() ? std::nullopt : std::optional(*match);
   };
-  auto key = std::pair(subject.part, subject.source);
+  auto key = std::tuple(subject.part, subject.source, std::string(rule));
   if (const auto known = answers_.find(key); known != answers_.end()) return pick(known->second);
   if (exhausted()) return std::nullopt;
-  if (subject.source.size() > kRememberedSourceBytes) return pick(ask(subject));
+  const Case asked{
+      .part = subject.part, .identity = subject.identity, .source = subject.source, .only_rule = std::string(rule)};
+  if (subject.source.size() > kRememberedSourceBytes) return pick(ask(asked));
   if (answers_.size() == kRememberedAnswers) answers_.clear();
-  return pick(answers_[std::move(key)] = ask(subject));
+  return pick(answers_[std::move(key)] = ask(asked));
 }
 
 }  // namespace markproof

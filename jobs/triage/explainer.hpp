@@ -40,7 +40,8 @@ class Explainer {
   std::unique_ptr<external::Process> child_;
   std::string build_;
   bool parse_slice_ = false;
-  std::map<std::pair<std::string, std::string>, std::vector<Explanation>> answers_;  // by part and source
+  // By part, source and rule.
+  std::map<std::tuple<std::string, std::string, std::string>, std::vector<Explanation>> answers_;
 };
 
 }  // namespace markproof

@@ -57,6 +57,7 @@ build() {
 
 # build_sanitized [TARGET...]: builds with Clang, ASan and UBSan, in a folder of its own.
 build_sanitized() {
+  need_packages llvm-19 # names the functions in a report
   configure "$BUILD-fuzz" -DCMAKE_CXX_COMPILER=clang++-19 -DMARKPROOF_FUZZ=ON
   BUILD=$BUILD-fuzz build "$@"
 }
