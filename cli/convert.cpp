@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <map>
 
+#include "cli/allocator.hpp"
 #include "cli/command.hpp"
 #include "codec/support/files.hpp"
 #include "codec/support/text.hpp"
@@ -69,6 +70,7 @@ class Convert : public Command {
   Result<Verdict> run() override {
     if (base_ && to_ != "storage") return fail("--base needs --to=storage");
     if (base_ == "-" && input_ == "-") return fail("the input and --base cannot both be standard input");
+    prefer_huge_pages();
     if (is_folder(input_)) return convert_folder();
     return TRY(convert_file({input_, base_, out_})) == Outcome::Differs ? Verdict::Fail : Verdict::Pass;
   }

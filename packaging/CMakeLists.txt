@@ -25,7 +25,7 @@ install(FILES ${source}/README.md DESTINATION ${docs}/markproof COMPONENT progra
 install(FILES ${source}/LICENSE DESTINATION ${docs}/markproof RENAME copyright COMPONENT program)
 install(FILES ${source}/LICENSE DESTINATION ${docs}/libmarkproof-dev RENAME copyright COMPONENT library)
 # These are compiled into the program, and their licences ask that the notices go with it.
-foreach(package libcmark-gfm-dev libcli11-dev libdtl-dev libflatbuffers-dev nlohmann-json3-dev cppzmq-dev)
+foreach(package libcmark-gfm-dev libcli11-dev libflatbuffers-dev nlohmann-json3-dev cppzmq-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${docs}/markproof RENAME copyright.${package}
           COMPONENT program OPTIONAL)
 endforeach()

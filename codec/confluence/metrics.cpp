@@ -2,9 +2,11 @@
 
 #include <utf8proc.h>
 
+#include <bit>
 #include <cstdlib>
 #include <memory>
-
+#include <memory_resource>
+#include <ranges>
 #include <unordered_map>
 
 #include "codec/confluence/spelling.hpp"
@@ -23,7 +25,7 @@ bool parts_words(const XmlNode& node) {
 void append_visible(const XmlNode& node, std::string& text) {
   if (is_unseen(node)) return;
   if (parts_words(node)) text += ' ';
-  if (node.is_text()) text += node.text();
+  if (node.is_text()) node.append_text(text);
   for (const XmlNode& child : node.children()) append_visible(child, text);
   if (parts_words(node)) text += ' ';
 }
@@ -48,7 +50,10 @@ std::string visible_text_of(const XmlNode& root) {
   append_visible(root, text);
   std::ranges::replace_if(text, is_space, ' ');
   text.erase(std::unique(text.begin(), text.end(), [](char a, char b) { return a == ' ' && b == ' '; }), text.end());
-  text = std::string(trim(text));
+  return std::string(trim(text));
+}
+
+std::string in_nfc(std::string text) {
   if (is_surely_composed(text)) return text;
   const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> composed(
       utf8proc_NFC(reinterpret_cast<const utf8proc_uint8_t*>(text.c_str())), std::free);
@@ -92,9 +97,12 @@ std::size_t levenshtein(std::u32string_view a, std::u32string_view b) {
 }
 
 Score text_score(const XmlNode& original, const XmlNode& result) {
-  const std::string first = visible_text_of(original);
-  const std::string second = visible_text_of(result);
-  if (first == second) return {0, first.size() - std::ranges::count_if(first, is_continuation)};
+  std::string first = visible_text_of(original);
+  std::string second = visible_text_of(result);
+  const bool same = first == second;
+  first = in_nfc(std::move(first));
+  if (!same) second = in_nfc(std::move(second));
+  if (same || first == second) return {0, first.size() - std::ranges::count_if(first, is_continuation)};
   const std::u32string before = characters_of(first);
   const std::u32string after = characters_of(second);
   return {levenshtein(before, after), std::max(before.size(), after.size())};
@@ -102,10 +110,7 @@ Score text_score(const XmlNode& original, const XmlNode& result) {
 
 using Survey = std::vector<Landmark>;
 
-Survey blocks_of(Survey page) {
-  std::erase_if(page, [](const Landmark& node) { return !node.is_block; });
-  return page;
-}
+auto blocks_of(const Survey& page) { return std::views::filter(page, &Landmark::is_block); }
 
 Score structure_score(const Survey& original, const Survey& result) {
   Score score;
@@ -116,20 +121,45 @@ Score structure_score(const Survey& original, const Survey& result) {
   return score;
 }
 
-using Bag = std::unordered_map<std::uint64_t, std::size_t>;
+// Counts up to a given number of hashes, in one table with open addressing.
+class Bag {
+ public:
+  explicit Bag(std::size_t most) : slots_(std::bit_ceil(2 * most + 1)) {}
+  explicit Bag(const Survey& page) : Bag(page.size()) {
+    for (const Landmark& node : page) add(node.content);
+  }
 
-bool take(Bag& bag, std::uint64_t key) {
-  const auto found = bag.find(key);
-  if (found == bag.end() || found->second == 0) return false;
-  --found->second;
-  return true;
-}
+  // Returns how many there were.
+  std::size_t add(std::uint64_t key) {
+    Slot& slot = slot_of(key);
+    slot.key = key;
+    slot.used = true;
+    return slot.count++;
+  }
 
-Bag contents_of(const Survey& page) {
-  Bag contents;
-  for (const Landmark& node : page) ++contents[node.content];
-  return contents;
-}
+  bool take(std::uint64_t key) {
+    Slot& slot = slot_of(key);
+    if (slot.count == 0) return false;
+    --slot.count;
+    return true;
+  }
+
+ private:
+  struct Slot {
+    std::uint64_t key = 0;
+    std::uint32_t count = 0;
+    bool used = false;
+  };
+
+  Slot& slot_of(std::uint64_t key) {
+    for (std::uint64_t at = key;; ++at) {
+      Slot& slot = slots_[at & (slots_.size() - 1)];
+      if (!slot.used || slot.key == key) return slot;
+    }
+  }
+
+  std::vector<Slot> slots_;
+};
 
 // The ids of a page, each with its node. A node is known by its content and, among nodes of equal content, by its
 // turn. One that the other page has no such twin for is known by its place. Without `other`, the two pages
@@ -137,13 +167,14 @@ Bag contents_of(const Survey& page) {
 std::vector<std::uint64_t> placed_ids(const Xml& page, const Survey& nodes, const Survey* other) {
   const std::vector<Id> found = ids_within(page.root());
   if (found.empty()) return {};
-  Bag twins = other != nullptr ? contents_of(*other) : Bag();
-  Bag turns;
-  std::unordered_map<const XmlNode*, std::uint64_t> keys;
+  Bag twins = other != nullptr ? Bag(*other) : Bag(0);
+  Bag turns(other != nullptr ? nodes.size() : 0);
+  std::pmr::monotonic_buffer_resource memory;
+  std::pmr::unordered_map<const XmlNode*, std::uint64_t> keys(found.size(), &memory);
   for (const Id& id : found) keys[id.holder] = 0;
   for (const Landmark& node : nodes) {
     std::uint64_t key = &node - nodes.data();
-    if (other != nullptr) key = take(twins, node.content) ? mix(node.content, turns[node.content]++) : node.place;
+    if (other != nullptr) key = twins.take(node.content) ? mix(node.content, turns.add(node.content)) : node.place;
     if (const auto holder = keys.find(node.element); holder != keys.end()) holder->second = key;
   }
   std::vector<std::uint64_t> ids;
@@ -153,24 +184,25 @@ std::vector<std::uint64_t> placed_ids(const Xml& page, const Survey& nodes, cons
 }
 
 Score identity_score(const std::vector<std::uint64_t>& original, const std::vector<std::uint64_t>& result) {
-  Bag kept;
-  for (const std::uint64_t id : result) ++kept[id];
+  if (original == result) return {0, original.size()};
+  Bag kept(result.size());
+  for (const std::uint64_t id : result) kept.add(id);
   Score score{0, original.size()};
-  for (const std::uint64_t id : original) score.lost += take(kept, id) ? 0 : 1;
+  for (const std::uint64_t id : original) score.lost += kept.take(id) ? 0 : 1;
   return score;
 }
 
 // A block traces to one of its type with the same content; or else to one in the same place that nothing traces to.
 Score provenance_score(const Survey& original, const Survey& result) {
-  Bag before = contents_of(original);
-  Bag after = contents_of(result);
-  Bag vacant;
+  Bag before(original);
+  Bag after(result);
+  Bag vacant(original.size());
   for (const Landmark& block : blocks_of(original)) {
-    if (!take(after, block.content)) ++vacant[block.place];
+    if (!after.take(block.content)) vacant.add(block.place);
   }
   Score score;
   for (const Landmark& block : blocks_of(result))
-    score += {take(before, block.content) || take(vacant, block.place) ? 0U : 1U, 1};
+    score += {before.take(block.content) || vacant.take(block.place) ? 0U : 1U, 1};
   return score;
 }
 
@@ -210,6 +242,8 @@ Result<Metrics> measure(std::string_view original, std::string_view result) {
   return Metrics{text, all_blocks, identity, all_blocks};
 }
 
-Result<std::string> visible_text(std::string_view storage) { return visible_text_of(TRY(Xml::parse(storage)).root()); }
+Result<std::string> visible_text(std::string_view storage) {
+  return in_nfc(visible_text_of(TRY(Xml::parse(storage)).root()));
+}
 
 }  // namespace markproof::confluence

@@ -1,5 +1,6 @@
 #include "codec/confluence/survey.hpp"
 
+#include <array>
 #include <map>
 
 #include "codec/confluence/spelling.hpp"
@@ -100,8 +101,10 @@ class Surveyor {
     if (is_one_of(node.name, {"thead", "tbody", "tfoot"})) return visit_children(node, numbering);
     const std::string block = block_type(node);
     const std::uint64_t type = hash_text(block.empty() ? node.name : block);
-    for (const std::string_view name : {"ri:filename", "ri:content-title", "ri:account-id", "ri:value", "src"}) {
-      if (node.find(name) != nullptr) text.add(node.get(name));
+    constexpr auto kTargets =
+        std::to_array<std::string_view>({"ri:filename", "ri:content-title", "ri:account-id", "ri:value", "src"});
+    for (const std::string_view name : kTargets) {
+      if (const XmlAttribute* target = node.find(name)) text.add(target->value());
     }
     const std::size_t first = landmarks_.size();
     Numbering within{numbering.next(type)};

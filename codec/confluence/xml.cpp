@@ -2,6 +2,7 @@
 
 #include <cmark-gfm.h>
 #include <cmark-gfm/houdini.h>
+#include <fmt/compile.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -88,12 +89,6 @@ bool decode_name(std::string_view name, std::string& out) {
   return known;
 }
 
-void append_node_text(std::string& out, const XmlNode& node) {
-  if (node.type == XmlType::Text) append_decoded(out, node.inner);
-  if (node.type == XmlType::CData) out += with_newlines(node.inner);
-  for (const XmlNode& child : node.children()) append_node_text(out, child);
-}
-
 void append_escaped_xml(std::string& out, std::string_view text, bool in_attribute) {
   std::size_t done = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
@@ -118,11 +113,8 @@ void append_escaped_xml(std::string& out, std::string_view text, bool in_attribu
 }  // namespace
 
 std::string XmlAttribute::value() const {
+  if (std::ranges::none_of(raw, [](unsigned char c) { return c == '&' || c < ' '; })) return std::string(raw);
   std::string out;
-  if (std::ranges::none_of(raw, [](char c) { return c != ' ' && is_space(c); })) {
-    append_decoded(out, raw);
-    return out;
-  }
   std::string spaced = with_newlines(raw);
   std::ranges::replace_if(spaced, is_space, ' ');
   append_decoded(out, spaced);
@@ -154,8 +146,14 @@ bool XmlNode::holds_only_text() const { return std::ranges::all_of(children(), &
 
 std::string XmlNode::text() const {
   std::string out;
-  append_node_text(out, *this);
+  append_text(out);
   return out;
+}
+
+void XmlNode::append_text(std::string& out) const {
+  if (type == XmlType::Text) append_decoded(out, inner);
+  if (type == XmlType::CData) out += with_newlines(inner);
+  for (const XmlNode& child : children()) child.append_text(out);
 }
 
 const XmlNode* Xml::only_element() const {
@@ -218,7 +216,7 @@ std::string canonical_xml(const XmlNode& node) {
   if (!node.is_element()) return with_newlines(node.source);
   std::vector<XmlAttribute> attributes(node.attributes.begin(), node.attributes.end());
   std::ranges::sort(attributes, {}, &XmlAttribute::name);
-  std::string out = fmt::format("<{}", node.name);
+  std::string out = fmt::format(FMT_COMPILE("<{}"), node.name);
   for (const XmlAttribute& attribute : attributes) append_xml_attribute(out, attribute.name, attribute.value());
   if (node.child_count == 0) return out + " />";
   out += '>';
@@ -227,13 +225,11 @@ std::string canonical_xml(const XmlNode& node) {
   for (const XmlNode& child : node.children()) {
     if (!(child.is_blank() && only_markup && node.has_content())) out += canonical_xml(child);
   }
-  return fmt::format("{}</{}>", out, node.name);
+  return fmt::format(FMT_COMPILE("{}</{}>"), out, node.name);
 }
 
 bool is_xml_name(std::string_view name) {
   if (name.empty()) return false;
-  const auto is_usual = [](char c) { return (c >= 'a' && c <= 'z') || c == '-' || c == ':'; };
-  if (name.front() != '-' && std::ranges::all_of(name, is_usual)) return true;
   for (bool first = true; !name.empty(); first = false) {
     if (is_alpha(name.front()) || name.front() == ':' || (!first && (name.front() == '-' || is_digit(name.front())))) {
       name.remove_prefix(1);
@@ -255,7 +251,7 @@ std::size_t find_forbidden_character(std::string_view text) {
 }
 
 std::string character_name(std::string_view text) {
-  return fmt::format("U+{:04X}", static_cast<std::uint32_t>(take_character(text)));
+  return fmt::format(FMT_COMPILE("U+{:04X}"), static_cast<std::uint32_t>(take_character(text)));
 }
 
 }  // namespace markproof::confluence

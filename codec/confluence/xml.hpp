@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <memory_resource>
 #include <span>
 #include <string>
 #include <string_view>
@@ -58,6 +60,7 @@ struct XmlNode {
   // Whether all its children are text; and the characters of all the text within it.
   [[nodiscard]] bool holds_only_text() const;
   [[nodiscard]] std::string text() const;
+  void append_text(std::string& out) const;
 };
 
 // Points into the source, which must outlive it.
@@ -70,7 +73,7 @@ class Xml {
   Xml& operator=(Xml&&) = default;
 
   // A nameless element around everything. A byte order mark and an XML declaration stand before its content.
-  [[nodiscard]] const XmlNode& root() const { return nodes_.front(); }
+  [[nodiscard]] const XmlNode& root() const { return *root_; }
   // The root's only child, if that is an element.
   [[nodiscard]] const XmlNode* only_element() const;
 
@@ -78,8 +81,8 @@ class Xml {
   friend class XmlBuilder;
   Xml() = default;
 
-  std::vector<XmlNode> nodes_;
-  std::vector<XmlAttribute> attributes_;
+  std::unique_ptr<std::pmr::monotonic_buffer_resource> memory_;  // of the nodes and attributes
+  const XmlNode* root_ = nullptr;
 };
 
 // The bytes from the first node to the last.

@@ -1,6 +1,7 @@
 // pugixml gives the tree, but no end offsets, and it accepts several kinds of ill-formed XML. So its tree is walked
 // with a cursor in the source, which yields each node's bytes and checks what pugixml does not.
 #include <algorithm>
+#include <array>
 #include <pugixml.hpp>
 
 #include "codec/confluence/xml.hpp"
@@ -19,16 +20,16 @@ std::unexpected<Error> ill_formed(std::string_view source, std::size_t offset, s
   return fail("line {}, column {}: {}", place.line, place.column, cause);
 }
 
-struct Census : pugi::xml_tree_walker {
-  std::size_t nodes = 1;
-  std::size_t attributes = 0;
-
-  bool for_each(pugi::xml_node& node) override {
-    ++nodes;
-    for (auto attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) ++attributes;
-    return true;
+// What a byte is to a name that pugixml has accepted. Lower case, `-` and `:` need no further check.
+enum NameByte : std::uint8_t { kUsual = 0, kUnusual = 1, kEndsName = 2 };
+constexpr auto kNameBytes = [] {
+  std::array<NameByte, 256> table{};
+  for (std::size_t c = 0; c < table.size(); ++c) {
+    const bool usual = (c >= 'a' && c <= 'z') || c == '-' || c == ':';
+    table[c] = c <= ' ' || c == '/' || c == '>' || c == '=' ? kEndsName : usual ? kUsual : kUnusual;
   }
-};
+  return table;
+}();
 
 // The length of the byte order mark and the XML declaration, either of which may be absent.
 std::size_t prolog_length(std::string_view source) {
@@ -54,7 +55,7 @@ class XmlBuilder {
   Result<Xml> build() && {
     // The comment keeps pugixml from taking a leading U+FEFF for a byte order mark.
     constexpr std::string_view kGuard = "<!---->";
-    std::string buffer;
+    std::pmr::string buffer(&passing_);
     buffer.reserve(kGuard.size() + source_.size() + 1);
     buffer.append(kGuard).append(source_.substr(at_)).push_back('\0');
     pugi::xml_document document;
@@ -68,11 +69,11 @@ class XmlBuilder {
       }
       return ill_formed(source_, offset, fmt::format("ill-formed XML ({})", ascii_lower(parsed.description())));
     }
-    Census census;
-    document.traverse(census);
-    xml_.nodes_.reserve(census.nodes);
-    xml_.attributes_.reserve(census.attributes);
-    XmlNode& root = xml_.nodes_.emplace_back();
+    constexpr std::size_t kUsualGrowth = 3;
+    xml_.memory_ =
+        std::make_unique<std::pmr::monotonic_buffer_resource>(4 * sizeof(XmlNode) + kUsualGrowth * source_.size());
+    XmlNode& root = *allocate<XmlNode>(1);
+    xml_.root_ = &root;
     root.source = source_;
     TRY(add_children(root, document.first_child().next_sibling(), 1));
     if (at_ != source_.size()) return fault(at_, "a < that starts no tag; write &lt;");
@@ -80,23 +81,48 @@ class XmlBuilder {
   }
 
  private:
+  // Where some text next stands. It is asked at rising offsets, so the source is searched once in all.
+  class Lookout {
+   public:
+    Lookout(std::string_view source, std::string_view wanted)
+        : source_(source), wanted_(wanted), next_(source.find(wanted)) {}
+
+    std::size_t next_from(std::size_t offset) {
+      if (next_ < offset) next_ = source_.find(wanted_, offset);
+      return next_;
+    }
+
+   private:
+    std::string_view source_;
+    std::string_view wanted_;
+    std::size_t next_;
+  };
+
   [[nodiscard]] std::unexpected<Error> fault(std::size_t offset, std::string_view cause) const {
     return ill_formed(source_, offset, cause);
   }
   [[nodiscard]] std::size_t offset_of(std::string_view part) const { return part.data() - source_.data(); }
 
+  template <typename T>
+  T* allocate(std::size_t count) {
+    T* items = static_cast<T*>(xml_.memory_->allocate(count * sizeof(T), alignof(T)));
+    std::uninitialized_default_construct_n(items, count);
+    return items;
+  }
+
   Result<> add_children(XmlNode& parent, pugi::xml_node first, std::size_t depth) {
     const std::size_t begin = at_;
-    for (auto node = first; node; node = node.next_sibling()) ++parent.child_count;
-    const std::size_t slot = xml_.nodes_.size();
-    xml_.nodes_.resize(slot + parent.child_count);
-    XmlNode* child = xml_.nodes_.data() + slot;
-    parent.first_child = child;
-    for (auto node = first; node; node = node.next_sibling(), ++child) {
+    const std::size_t held = siblings_.size();
+    for (auto node = first; !node.empty(); node = node.next_sibling()) siblings_.push_back(node);
+    parent.child_count = siblings_.size() - held;
+    auto* children = parent.child_count > 0 ? allocate<XmlNode>(parent.child_count) : nullptr;
+    parent.first_child = children;
+    for (std::size_t index = 0; index < parent.child_count; ++index) {
       const std::size_t start = at_;
-      TRY(add_node(*child, node, depth));
-      child->source = source_.substr(start, at_ - start);
+      TRY(add_node(children[index], siblings_[held + index], depth));
+      children[index].source = source_.substr(start, at_ - start);
     }
+    siblings_.resize(held);
     parent.inner = source_.substr(begin, at_ - begin);
     return {};
   }
@@ -106,8 +132,8 @@ class XmlBuilder {
       case pugi::node_element: return add_element(out, node, depth);
       case pugi::node_pcdata:
         take_delimited(out, XmlType::Text, 0, "<");
-        if (const std::size_t end = out.inner.find("]]>"); end != kNone) {
-          return fault(offset_of(out.inner) + end, "]]> outside a CDATA section; write ]]&gt;");
+        if (const std::size_t end = cdata_ends_.next_from(offset_of(out.inner)); end < at_) {
+          return fault(end, "]]> outside a CDATA section; write ]]&gt;");
         }
         return check_references(out.inner);
       case pugi::node_cdata: take_delimited(out, XmlType::CData, 9, "]]>"); return {};
@@ -136,48 +162,63 @@ class XmlBuilder {
   Result<> add_element(XmlNode& out, pugi::xml_node node, std::size_t depth) {
     if (depth > kMaxXmlDepth) return fault(at_, fmt::format("elements nest deeper than the limit of {}", kMaxXmlDepth));
     ++at_;
-    out.name = TRY(take_name(node.name()));
-    const std::size_t first = xml_.attributes_.size();
-    for (auto attribute = node.first_attribute(); attribute; attribute = attribute.next_attribute()) {
-      TRY(add_attribute(attribute.name()));
+    out.name = TRY(take_name());
+    attributes_.clear();
+    for (std::size_t begin = at_; skip_to_attribute(); begin = at_) TRY(add_attribute(begin));
+    if (!attributes_.empty()) {
+      TRY(check_distinct(attributes_));
+      auto* kept = allocate<XmlAttribute>(attributes_.size());
+      out.attributes = {kept, std::ranges::copy(attributes_, kept).out};
     }
-    out.attributes = std::span(xml_.attributes_).subspan(first);
-    TRY(check_distinct(out.attributes));
     TRY(finish_tag());
     if (source_[at_ - 2] == '/') {
       out.inner = source_.substr(at_, 0);
       return {};
     }
     TRY(add_children(out, node.first_child(), depth + 1));
+    at_ += std::string_view("</").size() + out.name.size();
     return finish_tag();
   }
 
   Result<> finish_tag() {
-    const std::size_t end = source_.find('>', at_);
-    if (end == kNone) return fault(source_.size(), "a tag is not closed at the end");
-    at_ = end + 1;
+    while (at_ < source_.size() && source_[at_] != '>') ++at_;
+    if (at_ >= source_.size()) return fault(source_.size(), "a tag is not closed at the end");
+    ++at_;
     return {};
   }
 
-  Result<std::string_view> take_name(std::string_view parsed) {
-    if (!is_xml_name(parsed)) return fault(at_, fmt::format("{} is not a valid name", json_quote(parsed)));
-    at_ += parsed.size();
-    return source_.substr(at_ - parsed.size(), parsed.size());
+  Result<std::string_view> take_name() {
+    std::size_t end = at_;
+    unsigned seen = kUsual;
+    for (NameByte byte{};
+         end < source_.size() && (byte = kNameBytes[static_cast<unsigned char>(source_[end])]) != kEndsName; ++end) {
+      seen |= byte;
+    }
+    const std::string_view name = source_.substr(at_, end - at_);
+    if (seen != kUsual && !is_xml_name(name))
+      return fault(at_, fmt::format("{} is not a valid name", json_quote(name)));
+    at_ = end;
+    return name;
   }
 
-  Result<> add_attribute(std::string_view parsed_name) {
-    const std::size_t begin = at_;
-    while (is_space(source_[at_])) ++at_;
-    XmlAttribute attribute{.name = TRY(take_name(parsed_name))};
-    while (source_[at_] != '"' && source_[at_] != '\'') ++at_;
-    const std::size_t end = source_.find(source_[at_], at_ + 1);
+  bool skip_to_attribute() {
+    while (at_ < source_.size() && is_space(source_[at_])) ++at_;
+    return at_ < source_.size() && source_[at_] != '/' && source_[at_] != '>';
+  }
+
+  // `begin` is where the whitespace before it starts.
+  Result<> add_attribute(std::size_t begin) {
+    XmlAttribute attribute{.name = TRY(take_name())};
+    while (at_ < source_.size() && source_[at_] != '"' && source_[at_] != '\'') ++at_;
+    const std::size_t end = at_ < source_.size() ? source_.find(source_[at_], at_ + 1) : kNone;
+    if (end == kNone) return fault(source_.size(), "a tag is not closed at the end");
     attribute.raw = source_.substr(at_ + 1, end - at_ - 1);
-    if (const std::size_t angle = attribute.raw.find('<'); angle != kNone) {
-      return fault(at_ + 1 + angle, "a < in an attribute's value; write &lt;");
+    if (const std::size_t angle = angles_.next_from(at_); angle < end) {
+      return fault(angle, "a < in an attribute's value; write &lt;");
     }
     at_ = end + 1;
     attribute.source = source_.substr(begin, at_ - begin);
-    xml_.attributes_.push_back(attribute);
+    attributes_.push_back(attribute);
     return check_references(attribute.raw);
   }
 
@@ -197,6 +238,7 @@ class XmlBuilder {
   }
 
   Result<> check_references(std::string_view raw) {
+    if (ampersands_.next_from(offset_of(raw)) >= offset_of(raw) + raw.size()) return {};
     for (std::size_t at = raw.find('&'); at != kNone; at = raw.find('&', at + 1)) {
       scratch_.clear();
       if (decode_reference(raw.substr(at), scratch_) > 0) continue;
@@ -212,7 +254,15 @@ class XmlBuilder {
 
   std::string_view source_;
   std::size_t at_;
+  Lookout angles_{source_, "<"};
+  Lookout ampersands_{source_, "&"};
+  Lookout cdata_ends_{source_, "]]>"};
   Xml xml_;
+  // Most parses are of a few tags, and need no more room than this for what they throw away.
+  std::array<std::byte, 2048> room_;
+  std::pmr::monotonic_buffer_resource passing_{room_.data(), room_.size()};
+  std::pmr::vector<pugi::xml_node> siblings_{&passing_};  // the children of each element that is being built
+  std::pmr::vector<XmlAttribute> attributes_{&passing_};  // of the last element
   std::string scratch_;
 };
 

@@ -43,8 +43,8 @@ std::vector<std::size_t> align_by_words(const Tokens& from, const Tokens& to) {
     }
     return keys;
   };
-  if (from.size() != to.size()) return align_sequences(words_of(from), words_of(to));
-  return align_sequences(from, from);
+  if (from.size() != to.size()) return align_texts(words_of(from), words_of(to));
+  return align_texts(from, from);
 }
 
 // Both sides changed one stretch. If the words that the edit replaced are still there, only they need to go.
@@ -69,15 +69,15 @@ void merge_into(std::string& out, std::string_view base_text, std::string_view s
   const Tokens base = split(base_text, lines);
   const Tokens spelled = split(spelled_text, lines);
   const Tokens edited = split(edited_text, lines);
-  const auto in_spelled = lines ? align_by_words(base, spelled) : align_sequences(base, spelled);
-  const auto in_edited = align_sequences(base, edited);
+  const auto in_spelled = lines ? align_by_words(base, spelled) : align_texts(base, spelled);
+  const auto in_edited = align_texts(base, edited);
   std::size_t base_done = 0;
   std::size_t spelled_done = 0;
   std::size_t edited_done = 0;
   // Between two tokens that all three have, take whichever side differs from the base.
   for (std::size_t at = 0; at <= base.size(); ++at) {
     const bool end = at == base.size();
-    if (!end && (in_spelled[at] == kUnmatched || in_edited[at] == kUnmatched)) continue;
+    if (!end && (in_spelled[at] == kUnpaired || in_edited[at] == kUnpaired)) continue;
     const std::size_t spelled_at = end ? spelled.size() : in_spelled[at];
     const std::size_t edited_at = end ? edited.size() : in_edited[at];
     const std::string_view was = joined(base, base_done, at);

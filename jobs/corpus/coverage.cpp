@@ -1,6 +1,8 @@
 #include "jobs/corpus/coverage.hpp"
 
 #include <algorithm>
+#include <bitset>
+#include <cstring>
 #include <set>
 
 #include "codec/support/clipped.hpp"
@@ -188,7 +190,9 @@ void count_coverage(std::string_view part, std::string_view source, const Examin
     for (const Node& block : fixture.document->children) find_constructs(block, shown);
   } else {
     for (const auto& [name, markup] : kStorageConstructs) {
-      if (source.contains(markup)) shown.insert(item_name("storage", name));
+      // `contains` would stop at every `<`.
+      if (memmem(source.data(), source.size(), markup.data(), markup.size()) != nullptr)
+        shown.insert(item_name("storage", name));
     }
   }
   for (const std::string& item : shown) ++tally[std::string(kCoveragePrefix) + item];

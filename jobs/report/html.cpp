@@ -127,11 +127,11 @@ std::string side_by_side(std::string_view left_title, std::string_view left, std
                          std::string_view right) {
   const Lines before = lines_of(left);
   const Lines after = lines_of(right);
-  const std::vector<std::size_t> matches = align_sequences(before, after);
+  const std::vector<std::size_t> matches = align_texts(before, after);
   std::string rows;
   for (std::size_t from = 0, to = 0; from < before.size() || to < after.size();) {
     std::size_t next = from;
-    while (next < before.size() && matches[next] == kUnmatched) ++next;
+    while (next < before.size() && matches[next] == kUnpaired) ++next;
     const std::size_t next_to = next < before.size() ? matches[next] : after.size();
     rows += changed_rows(LineRun(before).subspan(from, next - from), LineRun(after).subspan(to, next_to - to));
     for (from = next, to = next_to; from < before.size() && matches[from] == to; ++from) ++to;
