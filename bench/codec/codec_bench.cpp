@@ -1,9 +1,9 @@
-// Times one library call on one Markdown file, and prints its CPU seconds: `codec_bench stream FILE`.
-#include <algorithm>
+// Times one library call on one file, and prints its CPU seconds: `codec_bench stream FILE`.
 #include <ctime>
 #include <functional>
-#include <map>
+#include <memory>
 
+#include "codec/confluence/metrics.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/stream.hpp"
@@ -16,12 +16,12 @@ using namespace markproof;
 
 constexpr std::size_t kChunkBytes = 16;
 
-// Asks for each preview's blocks, as a renderer would.
-void stream(std::string_view source) {
+// With `shown`, asks for each preview's blocks, as a renderer would.
+void stream(std::string_view source, bool shown) {
   markdown::Slice preview;
   for (std::size_t end = kChunkBytes; end < source.size() + kChunkBytes; end += kChunkBytes) {
     preview = markdown::Slice::parse(source.substr(0, end), markdown::Strictness::Preview, &preview).value();
-    std::ignore = preview.blocks();
+    if (shown) std::ignore = preview.blocks();
   }
 }
 
@@ -34,15 +34,21 @@ void read_each_prefix(std::string_view source) {
   }
 }
 
-// The best of three, unless one run is long enough to trust.
-double cpu_seconds(const std::function<void()>& call) {
-  double best = 1e9;
-  for (int run = 0; run < 3 && (run == 0 || best < 1); ++run) {
-    const std::clock_t start = std::clock();
-    call();
-    best = std::min(best, static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+// Makes what the call needs, so that it is not timed.
+std::function<void()> prepared(std::string_view call, std::string_view source) {
+  if (call == "read") return [=] { markdown::read(source).value(); };
+  if (call == "stream" || call == "stream-unseen") return [=] { stream(source, call == "stream"); };
+  if (call == "stream-fresh") return [=] { read_each_prefix(source); };
+  if (call == "metrics") {
+    // With a block more and many words changed, so that no short cut applies.
+    const std::string edited = "<p>New</p>" + replace_all(source, "7</", "8</");
+    return [=] { confluence::measure(source, edited).value(); };
   }
-  return best;
+  const auto document = std::make_shared<Node>(markdown::read(source).value());
+  if (call == "write") return [=] { markdown::write(*document); };
+  if (call == "write-json") return [=] { write_json(*document); };
+  if (call == "read-json") return [json = write_json(*document)] { read_json(json).value(); };
+  return nullptr;
 }
 
 }  // namespace
@@ -50,15 +56,9 @@ double cpu_seconds(const std::function<void()>& call) {
 int main(int argc, char** argv) {
   if (argc != 3) return 2;
   const std::string source = read_file(argv[2]).value();
-  const Node document = markdown::read(source).value();
-  const std::string json = std::string_view(argv[1]) == "read-json" ? write_json(document) : "";
-  const std::map<std::string, std::function<void()>> calls{
-      {"read", [&] { markdown::read(source).value(); }},
-      {"write", [&] { markdown::write(document); }},
-      {"write-json", [&] { write_json(document); }},
-      {"read-json", [&] { read_json(json).value(); }},
-      {"stream", [&] { stream(source); }},
-      {"stream-fresh", [&] { read_each_prefix(source); }},
-  };
-  fmt::print("{}\n", cpu_seconds(calls.at(argv[1])));
+  const auto call = prepared(argv[1], source);
+  if (!call) return 2;
+  const std::clock_t start = std::clock();
+  call();
+  fmt::print("{}\n", static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
 }

@@ -12,6 +12,7 @@
 #include "codec/confluence/spelling.hpp"
 #include "codec/confluence/survey.hpp"
 #include "codec/confluence/vocabulary.hpp"
+#include "codec/support/edit_distance.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof::confluence {
@@ -60,40 +61,8 @@ std::string in_nfc(std::string text) {
   return composed ? reinterpret_cast<const char*>(composed.get()) : text;
 }
 
-// Each character as a number: its bytes.
-std::u32string characters_of(std::string_view text) {
-  std::u32string characters;
-  for (const char c : text) {
-    if (!is_continuation(c)) characters += U'\0';
-    characters.back() = (characters.back() << 8U) | static_cast<unsigned char>(c);
-  }
-  return characters;
-}
-
-// Ukkonen's algorithm, whose cost grows with the square of the distance. Past kMaxDistance it gives an upper bound,
-// which can only lower the score.
-std::size_t levenshtein(std::u32string_view a, std::u32string_view b) {
-  constexpr std::ptrdiff_t kMaxDistance = 20'000;
-  while (!a.empty() && !b.empty() && a.back() == b.back()) a.remove_suffix(1), b.remove_suffix(1);
-  const std::ptrdiff_t rows = std::ssize(a);
-  const std::ptrdiff_t columns = std::ssize(b);
-  const std::ptrdiff_t limit = std::min(kMaxDistance, std::max(rows, columns));
-  // The furthest row reached on each diagonal, with one edit fewer and with this many.
-  std::vector<std::ptrdiff_t> previous(2 * limit + 3, -2);
-  std::vector<std::ptrdiff_t> current = previous;
-  previous[limit + 1] = -1;
-  for (std::ptrdiff_t distance = 0; distance <= limit; ++distance, std::swap(previous, current)) {
-    for (std::ptrdiff_t diagonal = std::max(-distance, -rows); diagonal <= std::min(distance, columns); ++diagonal) {
-      const std::ptrdiff_t at = diagonal + limit + 1;
-      std::ptrdiff_t row =
-          std::min({std::max({previous[at] + 1, previous[at - 1], previous[at + 1] + 1}), rows, columns - diagonal});
-      while (row < rows && row + diagonal < columns && a[row] == b[row + diagonal]) ++row;
-      if (row == rows && diagonal == columns - rows) return distance;
-      current[at] = row;
-    }
-  }
-  const std::ptrdiff_t common = std::ranges::mismatch(a, b).in1 - a.begin();
-  return std::max(rows, columns) - common;
+std::size_t count_characters(std::string_view text) {
+  return text.size() - std::ranges::count_if(text, is_continuation);
 }
 
 Score text_score(const XmlNode& original, const XmlNode& result) {
@@ -102,10 +71,8 @@ Score text_score(const XmlNode& original, const XmlNode& result) {
   const bool same = first == second;
   first = in_nfc(std::move(first));
   if (!same) second = in_nfc(std::move(second));
-  if (same || first == second) return {0, first.size() - std::ranges::count_if(first, is_continuation)};
-  const std::u32string before = characters_of(first);
-  const std::u32string after = characters_of(second);
-  return {levenshtein(before, after), std::max(before.size(), after.size())};
+  if (same) return {0, count_characters(first)};
+  return {edit_distance(first, second), std::max(count_characters(first), count_characters(second))};
 }
 
 using Survey = std::vector<Landmark>;

@@ -1,10 +1,28 @@
 #include <gmock/gmock.h>
 
+#include "codec/support/edit_distance.hpp"
 #include "codec/support/files.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof {
 namespace {
+
+TEST(EditDistance, CountsCharacters) {
+  EXPECT_EQ(edit_distance("kitten", "sitting"), 3U);
+  EXPECT_EQ(edit_distance("", "한글"), 2U);
+  EXPECT_EQ(edit_distance("ab cd", "a bcd"), 2U);
+}
+
+TEST(EditDistance, FollowsManyScatteredEditsPastTheExactLimit) {
+  std::string first;
+  std::string second;
+  for (std::size_t word = 0; word < 3 * kExactDistance; ++word) {
+    first += fmt::format("w{} and ", word);
+    second += fmt::format("{}{} and ", word % 2 == 0 ? "w" : "xy", word);
+  }
+  EXPECT_EQ(edit_distance(first, second), 3 * kExactDistance);
+  EXPECT_EQ(edit_distance(std::string(5000, 'a'), std::string(4000, 'b')), 5000U);
+}
 
 TEST(Text, InvalidUtf8IsPlaced) {
   EXPECT_TRUE(check_utf8("a\xC3\xA9"));

@@ -92,6 +92,17 @@ class Check(ClusterCase):
             run.ends(code)
             wait_until(lambda family=family: not any(map(is_running, family)), "the workers to end", 10)
 
+    def test_nor_does_one_that_the_codec_started(self):
+        run = self.start("check", "--jobs=1", "--codec-command=sleep 600 & echo $! > pid.tmp; mv pid.tmp pid; wait")
+        wait_until((self.dir / "pid").exists, "the codec to start")
+        sleeper = int((self.dir / "pid").read_text())
+        self.assertTrue(is_running(sleeper))
+        os.kill(run.pid, signal.SIGKILL)
+        wait_until(lambda: not is_running(sleeper), "the codec's child to end", 10)
+
+    def test_a_run_that_checks_no_case_has_no_verdict(self):
+        self.assertIn("no case was checked", self.markproof("check", "--case=zzz", expect=2).stderr)
+
     def test_a_killed_run_is_kept_and_resumes(self):
         self.module("# a", "> a\n\n> a")
         self.markproof("check", *SMALL, "--out=whole", expect=1)
