@@ -1,5 +1,5 @@
 // An ordered map whose copies share their nodes: a copy costs nothing, and a change to one costs O(log n).
-// It is a treap that copies the path to each change.
+// It is a treap that copies the shared part of the path to each change.
 #pragma once
 
 #include <cstdint>
@@ -22,7 +22,7 @@ class SharedMap {
   void set(Key key, Value value) {
     // A fixed sequence of priorities that is random enough to keep the tree shallow.
     priority_ = priority_ * 6364136223846793005U + 1442695040888963407U;
-    root_ = with(root_.get(), std::move(key), std::move(value));
+    root_ = with(std::move(root_), std::move(key), std::move(value));
   }
 
   // Visits the entries from `first` on, in order, while `visit` returns true.
@@ -45,22 +45,22 @@ class SharedMap {
     std::shared_ptr<Entry> after;
   };
 
-  // The entry that it returns is new, so the caller may change it.
-  std::shared_ptr<Entry> with(const Entry* entry, Key&& key, Value&& value) const {
+  // The entry that it returns is shared with no other map, so the caller may change it.
+  std::shared_ptr<Entry> with(std::shared_ptr<Entry> entry, Key&& key, Value&& value) const {
     if (entry == nullptr) return std::make_shared<Entry>(std::move(key), std::move(value), priority_);
-    auto copy = std::make_shared<Entry>(*entry);
+    if (entry.use_count() > 1) entry = std::make_shared<Entry>(*entry);
     if (key == entry->key) {
-      copy->value = std::move(value);
-      return copy;
+      entry->value = std::move(value);
+      return entry;
     }
     const auto down = key < entry->key ? &Entry::before : &Entry::after;
     const auto back = key < entry->key ? &Entry::after : &Entry::before;
-    auto child = with((entry->*down).get(), std::move(key), std::move(value));
-    if (child->priority <= copy->priority) {
-      (*copy).*down = std::move(child);
-      return copy;
+    auto child = with(std::move((*entry).*down), std::move(key), std::move(value));
+    if (child->priority <= entry->priority) {
+      (*entry).*down = std::move(child);
+      return entry;
     }
-    (*copy).*down = std::exchange((*child).*back, copy);
+    (*entry).*down = std::exchange((*child).*back, entry);
     return child;
   }
 
