@@ -1,7 +1,5 @@
 #include "codec/confluence/address.hpp"
 
-#include <fmt/compile.h>
-
 #include <array>
 #include <charconv>
 
@@ -63,7 +61,7 @@ std::string percent_encode(std::string_view text) {
     if (byte >= 0x80 || is_alnum(c) || std::string_view("-._~:,@!'").contains(c)) {
       out += c;
     } else {
-      out += fmt::format(FMT_COMPILE("%{:02X}"), byte);
+      out += fmt::format("%{:02X}", byte);
     }
   }
   return out;
@@ -160,9 +158,9 @@ std::optional<Address> parse_address(std::string_view url) {
 
 std::string to_url(const Address& address) {
   const auto encode = address.scheme == "image-url" ? encode_value : percent_encode;
-  std::string url = fmt::format(FMT_COMPILE("{}{}:{}"), kSchemePrefix, address.scheme, encode(address.target));
+  std::string url = concat({kSchemePrefix, address.scheme, ":", encode(address.target)});
   for (const auto& [key, value] : address.parameters) {
-    url += fmt::format(FMT_COMPILE(";{}={}"), key, key == "page" ? percent_encode(value) : encode_value(value));
+    url += concat({";", key, "=", key == "page" ? percent_encode(value) : encode_value(value)});
   }
   return url;
 }
@@ -170,7 +168,7 @@ std::string to_url(const Address& address) {
 std::vector<std::string> url_schemes() {
   std::vector<std::string> schemes;
   schemes.reserve(kSchemes.size());
-  for (const Scheme& scheme : kSchemes) schemes.push_back(fmt::format(FMT_COMPILE("{}{}"), kSchemePrefix, scheme.name));
+  for (const Scheme& scheme : kSchemes) schemes.push_back(concat({kSchemePrefix, scheme.name}));
   return schemes;
 }
 
@@ -220,9 +218,8 @@ std::string resource_xml(const Address& address) {
     const auto found = address.parameters.find(owner);
     if (found == address.parameters.end()) continue;
     out += '>';
-    append_resource(out, *scheme_by(&Scheme::name, owner), found->second, address,
-                    fmt::format(FMT_COMPILE("{}-"), owner));
-    return fmt::format(FMT_COMPILE("{} /></{}>"), out, scheme->tag);
+    append_resource(out, *scheme_by(&Scheme::name, owner), found->second, address, concat({owner, "-"}));
+    return concat({out, " /></", scheme->tag, ">"});
   }
   return out + " />";
 }

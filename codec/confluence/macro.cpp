@@ -1,7 +1,5 @@
 #include "codec/confluence/macro.hpp"
 
-#include <fmt/compile.h>
-
 #include <charconv>
 
 #include "codec/confluence/address.hpp"
@@ -18,8 +16,8 @@ std::string key_of(std::string_view name) {
     return std::string(name);
   std::string key = "_";
   for (const char c : name) {
-    key += is_alnum(c) || c == '_' || c == '-' ? std::string(1, c)
-                                               : fmt::format(FMT_COMPILE(".{:02X}"), static_cast<unsigned char>(c));
+    key +=
+        is_alnum(c) || c == '_' || c == '-' ? std::string(1, c) : fmt::format(".{:02X}", static_cast<unsigned char>(c));
   }
   return key;
 }
@@ -64,7 +62,7 @@ Attribute read_markup(const XmlNode& parameter) {
 std::string link_xml(const Address& address) {
   std::string out = "<ac:link";
   for (const auto& [name, value] : host_attributes(address)) append_xml_attribute(out, name, value);
-  return fmt::format(FMT_COMPILE("{}>{}</ac:link>"), out, resource_xml(address));
+  return concat({out, ">", resource_xml(address), "</ac:link>"});
 }
 
 // Puts the name under `key`, moving a parameter of that name out of its way.
@@ -146,9 +144,9 @@ std::string parameter_xml(const Attribute& parameter, const CallSyntax& syntax) 
     key.remove_suffix(suffix.size());
     content = suffix == ":xml" ? parameter.value : suffix == ":link" ? link_xml(*address) : resource_xml(*address);
   }
-  std::string out = fmt::format(FMT_COMPILE("<{}"), syntax.parameter_tag);
+  std::string out = concat({"<", syntax.parameter_tag});
   append_xml_attribute(out, syntax.parameter_name, name_of_key(key));
-  return fmt::format(FMT_COMPILE("{}>{}</{}>"), out, content, syntax.parameter_tag);
+  return concat({out, ">", content, "</", syntax.parameter_tag, ">"});
 }
 
 Result<Attributes> canonical_parameters(const Attributes& parameters, const CallSyntax& syntax) {

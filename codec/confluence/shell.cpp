@@ -1,7 +1,5 @@
 #include "codec/confluence/shell.hpp"
 
-#include <fmt/compile.h>
-
 #include <functional>
 #include <optional>
 
@@ -49,7 +47,7 @@ bool drops_none(const XmlAttribute& /*attribute*/) { return false; }
 
 Shell enclose(std::string start, std::string_view tag, bool filled) {
   if (!filled) return {std::move(start) + " />", ""};
-  return {std::move(start) + ">", fmt::format(FMT_COMPILE("</{}>"), tag)};
+  return {std::move(start) + ">", concat({"</", tag, ">"})};
 }
 
 Prior if_named(Prior prior, std::initializer_list<std::string_view> tags) {
@@ -95,7 +93,7 @@ Shell assemble(Assembly parts, Prior prior) {
   }
   if (parts.old_slot == nullptr) place_slot();
   if (shell.tail.empty() && shell.head.size() == parts.start.size() + 1) return enclose(parts.start, parts.tag, false);
-  *out += fmt::format(FMT_COMPILE("</{}>"), parts.tag);
+  *out += concat({"</", parts.tag, ">"});
   return shell;
 }
 
@@ -162,8 +160,7 @@ Shell code_shell(const Node& block, Prior prior) {
   const Prior code = if_named({&code_body_of(*prior.element), prior.exact}, {"code"});
   if (code.element == nullptr && call.parameters.empty()) return shell;
   Attributes given;
-  if (!call.parameters.empty())
-    given.set("class", fmt::format(FMT_COMPILE("{}{}"), kLanguageClass, call.parameters.get("language")));
+  if (!call.parameters.empty()) given.set("class", concat({kLanguageClass, call.parameters.get("language")}));
   return {shell.head + open_tag("code", given, code, language) + ">", "</code>" + shell.tail};
 }
 
@@ -312,12 +309,11 @@ Shell list_shell(const Node& list, Prior prior, bool filled) {
 }
 
 Shell element_shell(const Node& element, Prior prior, bool filled) {
-  if (!is_cell_element(element) ||
-      alignment_of(fmt::format(FMT_COMPILE("text-align:{}"), element.attributes.get("align"))).empty()) {
+  if (!is_cell_element(element) || alignment_of(concat({"text-align:", element.attributes.get("align")})).empty()) {
     return plain_shell(element.text, element.attributes, prior, filled);
   }
   Attributes given = element.attributes;
-  if (!given.has("style")) given.set("style", fmt::format(FMT_COMPILE("text-align: {};"), given.get("align")));
+  if (!given.has("style")) given.set("style", concat({"text-align: ", given.get("align"), ";"}));
   given.erase("align");
   return plain_shell(element.text, given, prior, filled);
 }
@@ -341,8 +337,7 @@ std::string start_tag(std::string_view tag, const Attributes& given, Prior prior
 Shell shell_of(const Node& node, Prior prior, bool filled) {
   switch (node.kind) {
     case Kind::Paragraph: return plain_shell("p", {}, prior, filled);
-    case Kind::Heading:
-      return plain_shell(fmt::format(FMT_COMPILE("h{}"), node.attributes.get("level")), {}, prior, filled);
+    case Kind::Heading: return plain_shell(concat({"h", node.attributes.get("level")}), {}, prior, filled);
     case Kind::ThematicBreak: return plain_shell("hr", {}, prior, false);
     case Kind::Quote: return plain_shell("blockquote", {}, prior, filled);
     case Kind::List: return list_shell(node, prior, filled);
@@ -370,11 +365,11 @@ Shell shell_of(const Node& node, Prior prior, bool filled) {
 
 Shell task_shell(const Node& item, Prior prior, bool filled, std::string_view new_id) {
   prior = if_named(prior, {"ac:task"});
-  const std::string status = fmt::format(FMT_COMPILE("<ac:task-status>{}</ac:task-status>"),
-                                         item.attributes.get("checked") == "true" ? "complete" : "incomplete");
+  const std::string status = concat(
+      {"<ac:task-status>", item.attributes.get("checked") == "true" ? "complete" : "incomplete", "</ac:task-status>"});
   std::string added;
   if (prior.element == nullptr)
-    added = (new_id.empty() ? "" : fmt::format(FMT_COMPILE("<ac:task-id>{}</ac:task-id>"), new_id)) + status;
+    added = (new_id.empty() ? "" : concat({"<ac:task-id>", new_id, "</ac:task-id>"})) + status;
   const auto revise = [&](const XmlNode& part) {
     return part.name == "ac:task-status" ? std::optional(status) : std::nullopt;
   };
@@ -387,8 +382,7 @@ Shell extension_shell(const Node& container, Prior prior, bool filled, std::stri
   constexpr std::string_view kTag = "ac:adf-extension";
   prior = if_named(prior, {kTag});
   const Prior node = child_of(prior, "ac:adf-node");
-  const std::string copy =
-      fallback.empty() ? "" : fmt::format(FMT_COMPILE("<ac:adf-fallback>{}</ac:adf-fallback>"), fallback);
+  const std::string copy = fallback.empty() ? "" : concat({"<ac:adf-fallback>", fallback, "</ac:adf-fallback>"});
   // Without content, the fallback is all that says what the node is. With content, it follows the node.
   const bool renews = filled || child_of(node, "ac:adf-content").element != nullptr;
   const auto revise = [&](const XmlNode& part) {

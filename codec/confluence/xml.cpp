@@ -2,7 +2,6 @@
 
 #include <cmark-gfm.h>
 #include <cmark-gfm/houdini.h>
-#include <fmt/compile.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -216,7 +215,7 @@ std::string canonical_xml(const XmlNode& node) {
   if (!node.is_element()) return with_newlines(node.source);
   std::vector<XmlAttribute> attributes(node.attributes.begin(), node.attributes.end());
   std::ranges::sort(attributes, {}, &XmlAttribute::name);
-  std::string out = fmt::format(FMT_COMPILE("<{}"), node.name);
+  std::string out = concat({"<", node.name});
   for (const XmlAttribute& attribute : attributes) append_xml_attribute(out, attribute.name, attribute.value());
   if (node.child_count == 0) return out + " />";
   out += '>';
@@ -225,7 +224,7 @@ std::string canonical_xml(const XmlNode& node) {
   for (const XmlNode& child : node.children()) {
     if (!(child.is_blank() && only_markup && node.has_content())) out += canonical_xml(child);
   }
-  return fmt::format(FMT_COMPILE("{}</{}>"), out, node.name);
+  return concat({out, "</", node.name, ">"});
 }
 
 bool is_xml_name(std::string_view name) {
@@ -251,7 +250,7 @@ std::size_t find_forbidden_character(std::string_view text) {
 }
 
 std::string character_name(std::string_view text) {
-  return fmt::format(FMT_COMPILE("U+{:04X}"), static_cast<std::uint32_t>(take_character(text)));
+  return fmt::format("U+{:04X}", static_cast<std::uint32_t>(take_character(text)));
 }
 
 }  // namespace markproof::confluence

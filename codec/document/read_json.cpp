@@ -106,6 +106,8 @@ Result<Attributes> attributes_at(std::string_view path, element value) {
     if (attributes.has(name)) return fail("{}: {} appears twice", path, json_quote(name));
     if (member.is_bool() || member.is_int64()) {
       attributes.set(name, simdjson::minify(member));
+    } else if (member.is_double()) {
+      attributes.set(name, fmt::format("{}", member.get_double().value_unsafe()));  // 2.0 is "2"
     } else if (member.is_string()) {
       attributes.set(name, member.get_string().value_unsafe());
     } else {
@@ -215,7 +217,7 @@ Result<Node> read_json(std::string_view json) {
   simdjson::error_code code = parser.allocate(json.size(), 2 * kMaxDepth + 4);
   if (code == simdjson::SUCCESS) code = parser.parse(json.data(), json.size()).get(root);
   if (code != simdjson::SUCCESS) return syntax_error(json, code);
-  std::int64_t version = 0;
+  double version = 0;  // some programs write 1.0
   if (root["version"].get(version) != simdjson::SUCCESS)
     return fail("not a markproof document: it has no \"version\" number");
   if (version != kDocumentVersion) {

@@ -72,6 +72,15 @@ void append_utf8(std::string& out, char32_t code_point) {
   out.append(bytes.begin(), bytes.begin() + utf8proc_encode_char(static_cast<int>(code_point), bytes.data()));
 }
 
+std::string concat(std::initializer_list<std::string_view> parts) {
+  std::size_t size = 0;
+  for (const std::string_view part : parts) size += part.size();
+  std::string whole;
+  whole.reserve(size);
+  for (const std::string_view part : parts) whole += part;
+  return whole;
+}
+
 std::string ascii_lower(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = is_alpha(c) ? static_cast<char>(c | 0x20) : c;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,7 @@ Place place_of(std::string_view text, std::size_t offset);
 Result<> check_utf8(std::string_view text);
 
 void append_utf8(std::string& out, char32_t code_point);
+std::string concat(std::initializer_list<std::string_view> parts);
 std::string ascii_lower(std::string_view text);
 std::string_view trim(std::string_view text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "codec/support/text.hpp"
@@ -10,14 +11,48 @@ namespace markproof {
 
 namespace {
 
-std::uint64_t count_at(const nlohmann::json& object, const std::string& key) {
-  if (!object.at(key).is_number_unsigned()) throw std::invalid_argument(json_quote(key) + " must be a whole number");
-  return object.at(key).get<std::uint64_t>();
-}
+// A value of the file, with the path to it. Reading it as what it is not throws an error that names that path.
+struct Field {
+  const nlohmann::json& value;
+  std::string path;
 
-Pins read_pins(const nlohmann::json& json) {
-  Pins pins{.rules = json.at("rules"), .cases = count_at(json, "cases"), .refused = count_at(json, "refused")};
-  for (const auto& bound : json.at("bound").items()) pins.bound[bound.key()] = count_at(json["bound"], bound.key());
+  Field operator[](const std::string& key) const {
+    if (!value.contains(key)) require(false, "an object with the key " + json_quote(key));
+    return {value[key], fmt::format("{}.{}", path, key)};
+  }
+
+  // JSON Schema counts 1.0 as a whole number, and some programs write it so.
+  [[nodiscard]] std::uint64_t count() const {
+    const double number = value.is_number() ? value.get<double>() : -1;
+    require(number >= 0 && number < 0x1p64 && number == std::floor(number), "a whole number");
+    return value.get<std::uint64_t>();
+  }
+
+  [[nodiscard]] std::string text() const {
+    require(value.is_string(), "a string");
+    return value;
+  }
+
+  void for_each_item(const auto& visit) const {
+    require(value.is_array(), "an array");
+    for (std::size_t at = 0; at < value.size(); ++at) visit(Field{value[at], fmt::format("{}[{}]", path, at)});
+  }
+
+  void for_each_member(const auto& visit) const {
+    require(value.is_object(), "an object");
+    for (const auto& member : value.items()) visit(member.key(), (*this)[member.key()]);
+  }
+
+  void require(bool holds, std::string_view what) const {
+    if (!holds) throw std::invalid_argument(fmt::format("{} must be {}", path, what));
+  }
+};
+
+Pins read_pins(const Field& stored) {
+  Pins pins{.cases = stored["cases"].count(), .refused = stored["refused"].count()};
+  stored["rules"].for_each_item([&](const Field& rule) { pins.rules.insert(rule.text()); });
+  stored["bound"].for_each_member(
+      [&](const std::string& name, const Field& bound) { pins.bound[name] = bound.count(); });
   return pins;
 }
 
@@ -57,19 +92,25 @@ bool lists_identity(const BaselineEntries& entries, const std::string& identity)
 
 Result<Baseline> parse_baseline(std::string_view text) try {
   const auto json = nlohmann::json::parse(text);
-  if (const auto version = count_at(json, "version"); version != kBaselineVersion) {
+  const Field root{json, "$"};
+  if (const auto version = root["version"].count(); version != kBaselineVersion) {
     return fail("it is a baseline of version {}, and this markproof reads version {}", version, kBaselineVersion);
   }
-  const auto signatures = count_at(json, "signature_version");
+  const auto signatures = root["signature_version"].count();
   if (signatures > kSignatureVersion) {
     return fail("its signatures are of version {}, and this markproof's of version {}", signatures, kSignatureVersion);
   }
-  Baseline baseline{json.at("job"), static_cast<int>(signatures), read_pins(json.at("pins"))};
-  for (const auto& repin : json.at("repins")) baseline.repins.push_back({repin.at("reason"), repin.at("moves")});
-  for (const auto& [rule, listed] : json.at("findings").get_ref<const nlohmann::json::object_t&>()) {
+  Baseline baseline{root["job"].text(), static_cast<int>(signatures), read_pins(root["pins"])};
+  root["repins"].for_each_item([&](const Field& stored) {
+    auto& repin = baseline.repins.emplace_back(stored["reason"].text());
+    stored["moves"].for_each_item([&](const Field& move) { repin.moves.push_back(move.text()); });
+  });
+  root["findings"].for_each_member([&](const std::string& rule, const Field& listed) {
     BaselineEntries& entries = baseline.findings[rule];
-    for (const auto& entry : listed) entries.insert(entries.end(), {entry.at("identity"), entry.at("signature")});
-  }
+    listed.for_each_item([&](const Field& entry) {
+      entries.insert(entries.end(), {entry["identity"].text(), entry["signature"].text()});
+    });
+  });
   return baseline;
 } catch (const std::exception& error) {
   // The library's messages start with a code in brackets.

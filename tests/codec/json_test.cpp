@@ -24,6 +24,9 @@ TEST(Json, ReadsWhatOtherProgramsWouldWrite) {
           R"({"type":"text","text":""},{"type":"text","text":"b"}],"attributes":{"level":2},"type":"heading"})") +
       "\r\n");
   EXPECT_EQ(document.value(), markdown::read("## ab").value());
+  EXPECT_EQ(read_json(R"({"version":1.0,"type":"document","children":[{"type":"heading","attributes":{"level":2.0}}]})")
+                .value(),
+            markdown::read("##").value());
 }
 
 TEST(Json, ErrorsNameThePath) {

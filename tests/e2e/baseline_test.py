@@ -92,6 +92,18 @@ class Seeded(BaselineCase):
             self.write("known.json", json.dumps({**stored, key: 99}))
             self.assertIn("version 99", self.check(expect=2).stderr)
 
+    def test_a_damaged_file_is_refused_with_the_place(self):
+        stored = self.stored()
+        self.write("known.json", json.dumps({**stored, "version": 1.0}))
+        self.check()
+        for damage, message in [
+            ({"findings": {"a": [{"identity": "b"}]}}, '$.findings.a[0] must be an object with the key "signature"'),
+            ({"findings": {"a": None}}, "$.findings.a must be an array"),
+            ({"pins": {**stored["pins"], "cases": 1.5}}, "$.pins.cases must be a whole number"),
+        ]:
+            self.write("known.json", json.dumps(stored | damage))
+            self.assertIn(message, self.check(expect=2).stderr)
+
     def test_refusing_more_fails_until_repinned_with_a_reason(self):
         self.codec(parse=REFUSES_AMPERSAND, serialize=DROPS_BANG)
         self.assertIn("refused 0 -> 1", self.assert_untouched_by(expect=1).stderr)
