@@ -11,6 +11,7 @@ from measure import ROOT, check, report, run
 
 HERE = ROOT / "bench/adapters"
 READY = ROOT / "adapters/ready"
+SHRINKING: dict[str, list[str]] = {"without shrinking, like the loop": ["--shrink-steps=0"], "with shrinking": []}
 
 
 def nothing(bound: str) -> None:
@@ -27,15 +28,15 @@ def beside_plain_loop(name: str, bound: str) -> None:
         cases = Path(folder) / "cases"
         cases.write_text(check(bound, "--part=round-trip", "--list").output)
         loop = run("node", HERE / "plain_loop.mjs", module, cases, allowed=(0,))
-    ours = check(bound, "--jobs=2", f"--codec={module}")
-    if int(loop.output) != ours.summary["findings"]:
-        sys.exit(f"the loop found {int(loop.output)} findings, and markproof {ours.summary['findings']}")
-    cpu, speed = ours.cpu_seconds / loop.cpu_seconds, loop.wall_seconds / ours.wall_seconds
     report(f"{name} {bound}, plain loop", f"{loop.cpu_seconds:.1f} CPU-s, {loop.wall_seconds:.1f} s")
-    report(f"{name} {bound}, markproof", f"{ours.cpu_seconds:.1f} CPU-s, {ours.wall_seconds:.1f} s")
-    report("  of which the check, without shrinking", f"{ours.summary['cpu_seconds']:.1f} CPU-s")
-    report("  CPU against the loop", f"{cpu:.2f}x", "at most 1x", cpu <= 1)
-    report("  speed against the loop, on 2 cores", f"{speed:.2f}x", "1.8x", speed >= 1.8)
+    for way, flags in SHRINKING.items():
+        ours = check(bound, "--jobs=2", f"--codec={module}", *flags)
+        if int(loop.output) != ours.summary["findings"]:
+            sys.exit(f"the loop found {int(loop.output)} findings, and markproof {ours.summary['findings']}")
+        cpu, speed = ours.cpu_seconds / loop.cpu_seconds, loop.wall_seconds / ours.wall_seconds
+        report(f"  markproof, {way}", f"{ours.cpu_seconds:.1f} CPU-s, {ours.wall_seconds:.1f} s")
+        report("    CPU against the loop", f"{cpu:.2f}x", "at most 1x", cpu <= 1)
+        report("    speed against the loop, on 2 cores", f"{speed:.2f}x", "1.8x", speed >= 1.8)
 
 
 def many_findings() -> None:

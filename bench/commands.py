@@ -27,7 +27,9 @@ def documents(folder: Path) -> None:
     inputs[f"{len(texts)} files, {sum(map(len, texts)) / 1e6:.0f} MB"] = many
     for name, path in inputs.items():
         timed(f"check --files, {name}", "check", "--files", path)
-        timed(f"convert, {name}", "convert", "--from=markdown", "--to=markdown", path, f"--out={folder}/{path.name}.out")
+        timed(
+            f"convert, {name}", "convert", "--from=markdown", "--to=markdown", path, f"--out={folder}/{path.name}.out"
+        )
         timed(f"corpus --quick, {name}", "corpus", "--quick", path)
 
 

@@ -11,7 +11,9 @@ def main() -> None:
     for folder, target in (("mdd", 5), ("querypie", None)):
         milliseconds = float(run(BUILD / "confluence_bench", "50", SHARED_PAGES / folder, allowed=(0,)).output)
         name = f"R3 with reattach over the {len(list((SHARED_PAGES / folder).rglob('*.xhtml')))} {folder} pages"
-        report(name, f"{milliseconds:.2f} ms", f"{target} ms" if target else "", milliseconds <= target if target else None)
+        report(
+            name, f"{milliseconds:.2f} ms", f"{target} ms" if target else "", milliseconds <= target if target else None
+        )
 
 
 if __name__ == "__main__":

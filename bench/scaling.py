@@ -18,7 +18,7 @@ BENCH = BUILD / "codec_bench"
 
 
 def cost(command: Command) -> tuple[float, float]:
-    """The least CPU seconds and peak megabytes of five runs. `time` gives the child's own peak, without this process's."""
+    """The least CPU seconds and peak megabytes of five runs. `time` leaves out this process's memory."""
     costs = []
     for _ in range(5):
         with tempfile.NamedTemporaryFile() as note:

@@ -61,7 +61,8 @@ std::string percent_encode(std::string_view text) {
     if (byte >= 0x80 || is_alnum(c) || std::string_view("-._~:,@!'").contains(c)) {
       out += c;
     } else {
-      out += fmt::format("%{:02X}", byte);
+      constexpr std::string_view kDigits = "0123456789ABCDEF";
+      out.append({'%', kDigits[byte / 16], kDigits[byte % 16]});
     }
   }
   return out;

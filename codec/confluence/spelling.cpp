@@ -79,8 +79,9 @@ Origin& set_spelling(Node& block, std::string_view head, std::string_view tail) 
   origin->digest = shell_digest(block);
   origin->head = head;
   origin->tail = tail;
-  block.origin = origin;
-  return *origin;
+  Origin& kept = *origin;
+  block.origin = std::move(origin);
+  return kept;
 }
 
 void set_inner(Origin& origin, const Node& block, std::string_view inner) {
@@ -103,9 +104,9 @@ void append_gap(std::string& gaps, const Gap& gap) {
 }
 
 std::string own_xml(const Origin& origin) {
-  std::string xml = origin.head;
-  for (const Gap& gap : gaps_of(origin)) xml += gap.bytes;
-  return xml.append(origin.extra.get(kInner)).append(origin.tail);
+  std::string gaps;
+  for (const Gap& gap : gaps_of(origin)) gaps += gap.bytes;
+  return concat({origin.head, gaps, origin.extra.get(kInner), origin.tail});
 }
 
 std::vector<Id> ids_within(const XmlNode& node) {
