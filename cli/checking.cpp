@@ -5,6 +5,7 @@
 
 #include "cli/estimate.hpp"
 #include "codec/support/text.hpp"
+#include "jobs/corpus/gated_run.hpp"
 
 namespace markproof::cli {
 
@@ -107,6 +108,12 @@ Result<Verdict> CheckingCommand::check_failures(const std::string& folder) {
                  printable(folder).c_str());
   }
   options_.selection = TRY(Selection::failures_of(*earlier));
+  if (const auto gated = TRY(corpus::GatedRun::of(*earlier, job)); gated && !gated->corpus_findings().empty()) {
+    const std::string left =
+        fmt::format("{} has findings about the corpus as a whole, which only a whole run can check", folder);
+    if (options_.selection->size() == 0) return fail("{}", left);
+    std::fprintf(stderr, "markproof: %s\n", printable(left).c_str());
+  }
   options_.scope = "rerun";
   options_.arguments = earlier->header().arguments;
   earlier.reset();

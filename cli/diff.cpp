@@ -3,6 +3,7 @@
 
 #include "cli/command.hpp"
 #include "cli/run.hpp"
+#include "jobs/corpus/gated_run.hpp"
 
 namespace markproof::cli {
 namespace {
@@ -17,7 +18,11 @@ class DiffCommand final : public Command {
   Result<Verdict> run() override {
     const StoredRun before = TRY(open_run(before_));
     const StoredRun after = TRY(open_run(after_));
-    return TRY(print_diff(*before.store, *after.store)) ? Verdict::Pass : Verdict::Fail;
+    const std::unique_ptr<FinishedRun> gated_before = TRY(corpus::GatedRun::of(*before.store, before.job));
+    const std::unique_ptr<FinishedRun> gated_after = TRY(corpus::GatedRun::of(*after.store, after.job));
+    const FinishedRun& first = gated_before ? *gated_before : *before.store;
+    const FinishedRun& second = gated_after ? *gated_after : *after.store;
+    return TRY(print_diff(first, second)) ? Verdict::Pass : Verdict::Fail;
   }
 
  private:

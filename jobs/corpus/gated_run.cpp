@@ -27,6 +27,7 @@ GatedRun::GatedRun(const FinishedRun& run, CorpusSettings settings, Fixtures fix
 }
 
 Result<std::unique_ptr<GatedRun>> GatedRun::of(const FinishedRun& run, const Job& job) {
+  if (corpus_part_of(job) == nullptr) return nullptr;
   const Part& part = *corpus_part_of(job);
   CorpusSettings settings = TRY(CorpusSettings::of(part));
   Fixtures fixtures = TRY(Fixtures::of(part));

@@ -25,7 +25,7 @@ Timings summarise_times(std::vector<std::uint64_t> times);
 
 class GatedRun final : public FinishedRun {
  public:
-  // `job` must have a corpus part. It and `run` must outlive the result.
+  // Null if the job has no corpus part. It and `run` must outlive the result.
   static Result<std::unique_ptr<GatedRun>> of(const FinishedRun& run, const Job& job);
 
   // Without the counts of single fixtures and of coverage, which would swamp a summary.

@@ -15,8 +15,8 @@ Result<Conclusion> conclude_with_gates(const FinishedRun& run, ConcludeOptions o
   // Decoding a job costs as much as its files are long, and most jobs have no corpus.
   if (!gates_of(run.facts().rules).has(Gate::Read)) return conclude(run, options);
   const Job job = TRY(decode_job(run.facts().job));
-  if (corpus_part_of(job) == nullptr) return conclude(run, options);
   const auto gated = TRY(GatedRun::of(run, job));
+  if (!gated) return conclude(run, options);
   if (!options.arguments.empty() && options.arguments.front().starts_with(kJobFlag)) options.command = "corpus";
   options.shrink_steps = options.shrink_steps.value_or(kCorpusShrinkSteps);
   options.notes = corpus_notes(*gated);

@@ -145,7 +145,7 @@ std::string whole_space_of(const PastRun& past, const Job& job, const CorpusSett
 std::int64_t PastRun::day() const { return facts.started_at / kSecondsADay; }
 
 Result<PastRun> summarise_run(std::string folder, const FinishedRun& run, const Job& job) {
-  const auto gated = corpus_part_of(job) != nullptr ? TRY(GatedRun::of(run, job)) : nullptr;
+  const auto gated = TRY(GatedRun::of(run, job));
   const FinishedRun& judged = gated ? *gated : run;
   const CodecSpec& codec = job.codec;
   PastRun past{.folder = std::move(folder),

@@ -47,6 +47,10 @@ class OwnCorpus(CorpusCase):
         found = self.failing("c", "--quick", "--coverage", "--out=run")
         self.assertEqual(found, [("corpus-coverage", f"(corpus) {item}") for item in missing])
         self.assertEqual(self.read_json("run/ir-coverage.json")["missing"], missing)
+        self.corpus("--quick", "--coverage", "--out=whole")
+        differences = map(json.loads, self.markproof("diff", "whole", "run", expect=1).stdout.splitlines()[1:])
+        self.assertEqual([(one["rule"], one["identity"]) for one in differences], found)
+        self.assertIn("only a whole run can check", self.markproof("rerun", "run", expect=2).stderr)
 
     def test_quick_runs_r2_only_also_on_pages(self):
         summary, _ = self.corpus("--quick", ROOT / "corpus/pages/runbook.xhtml")
