@@ -1,5 +1,7 @@
 #include "codec/markdown/bare_links.hpp"
 
+#include <algorithm>
+
 #include "codec/markdown/char_set.hpp"
 #include "codec/support/text.hpp"
 
@@ -16,6 +18,14 @@ std::size_t mail_scheme_length(std::string_view text) {
     if (text.size() == scheme.size() || !is_alnum(text[text.size() - scheme.size() - 1])) return scheme.size();
   }
   return 0;
+}
+
+// GFM allows no underscore in a host's last two labels, but counts full stops after the link as further labels.
+bool links_only_before_dots(std::string_view url) {
+  if (const std::size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
+  if (has_any(url, "/:?#")) return false;
+  const std::size_t underscore = url.rfind('_');
+  return underscore != std::string_view::npos && std::ranges::count(url.substr(underscore), '.') < 2;
 }
 
 bool is_plain_before(const Node& link, const Node& previous) {
@@ -76,6 +86,7 @@ bool can_stand_bare(std::span<const Node> inlines, std::size_t index, bool in_pa
   if (!implied.empty() && implied != (text.contains('@') && is_bare_email(link) ? "mailto:" : "http://")) return false;
   // These could pair with other syntax before the link is seen, or draw an escape into it.
   if (has_any(text, "`$\\]")) return false;
+  if (!is_bare_email(link) && links_only_before_dots(url)) return false;
   if (text.ends_with("www") || (text.contains("www.") && is_bare_email(link))) return false;
   return (index == 0 || is_plain_before(link, inlines[index - 1])) &&
          is_plain_after(inlines.subspan(index + 1), in_paragraph);

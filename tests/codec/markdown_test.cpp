@@ -79,7 +79,8 @@ TEST(Markdown, KeepsWhatCmarkDropsOrMisreads) {
 }
 
 TEST(Markdown, PassesOnInputsThatFuzzingAndDeepBoundsFound) {
-  for (const char* source : {"[a]\n#\n#\n#", "www.a/www.", "[www.a@b.cd", "- a\n  | \\- |\n  | - |"}) {
+  for (const char* source : {"[a]\n#\n#\n#", "www.a/www.", "[www.a@b.cd", "- a\n  | \\- |\n  | - |",
+                             "www.a.b_www.a..:", "https://a_b.c.. a"}) {
     EXPECT_EQ(oracle::holds_for_source(source, 3), "") << source;
   }
 }
