@@ -276,7 +276,7 @@ std::optional<std::string> render_meaning(std::string_view source) {
   // cmark-gfm skips the mark too, but then misses a task on the first line.
   if (source.starts_with(kByteOrderMark)) source.remove_prefix(kByteOrderMark.size());
   Renderer renderer;
-  const bool rendered = renderer.render(parse(source, &reference_memory, Passes::Needed));
+  const bool rendered = renderer.render(parse(source, &reference_memory, Passes::Corrected));
   reference_arena.release({});
   if (!rendered) return std::nullopt;
   return std::move(renderer).take();

@@ -1,10 +1,14 @@
 #include "codec/stock/stock_parser.hpp"
 
 #include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm/node.h>
+#include <cmark-gfm/parser.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
+
+#include "codec/support/text.hpp"
 
 namespace markproof::stock {
 
@@ -41,6 +45,19 @@ bool has_any(std::string_view source, std::string_view characters) {
   return std::ranges::any_of(characters, [&](char c) { return source.contains(c); });
 }
 
+// A table that splits its header off a paragraph also takes the backslashes off that paragraph's pipes, as if it were a
+// cell. The table still holds the lines as they were. Such a paragraph is the only one with no position.
+void restore_text_above_tables(cmark_node* root) {
+  cmark_iter* walk = cmark_iter_new(root);
+  while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
+    cmark_node* above = cmark_iter_get_node(walk);
+    if (above->type != CMARK_NODE_PARAGRAPH || above->start_line != 0 || above->next == nullptr) continue;
+    const std::string_view lines = trim(cmark_node_get_string_content(above->next));
+    cmark_node_set_string_content(above, std::string(lines.substr(0, lines.rfind('\n'))).c_str());
+  }
+  cmark_iter_free(walk);
+}
+
 }  // namespace
 
 bool is_unsafe(std::string_view source) {
@@ -57,6 +74,10 @@ cmark_node* parse(std::string_view source, cmark_mem* memory, Passes passes) {
     if (all || has_any(source, triggers)) cmark_parser_attach_syntax_extension(parser, syntax);
   }
   cmark_parser_feed(parser, source.data(), source.size());
+  if (passes == Passes::Corrected && source.contains("\\|")) {
+    if (!source.ends_with('\n')) cmark_parser_feed(parser, "\n", 1);
+    restore_text_above_tables(parser->root);
+  }
   cmark_node* root = cmark_parser_finish(parser);
   cmark_parser_free(parser);
   return root;

@@ -14,7 +14,8 @@ inline constexpr int kOptions = CMARK_OPT_FOOTNOTES | CMARK_OPT_UNSAFE;
 bool is_unsafe(std::string_view source);
 
 // Leaving out the extensions that a source cannot trigger gives the same tree, a third sooner on a short one.
-enum class Passes : std::uint8_t { All, Needed };
+// `Corrected` does that, and also keeps the backslashes that the library takes off pipes in the text above a table.
+enum class Passes : std::uint8_t { All, Needed, Corrected };
 
 // The source must not be unsafe. The tree belongs to the caller.
 cmark_node* parse(std::string_view source, cmark_mem* memory, Passes passes = Passes::All);

@@ -186,6 +186,7 @@ TEST(Meaning, SpellingsOfOneDocumentRenderAlike) {
                                                                {"[a]\n\n[a]: b", "[a](b)"},
                                                                {"*[a](b)*", "[*a*](b)"},
                                                                {"a\nb", "a b"},
+                                                               {"`\\|`\n\\\\|\n|a|\n|-|", "`\\|` \\\\|\n\n|a|\n|-|"},
                                                                {"1) a\n1) b", "1. a\n2. b"}};
   for (const auto& [one, other] : alike) EXPECT_EQ(stock::render_meaning(one), stock::render_meaning(other)) << one;
 }
@@ -207,6 +208,7 @@ TEST(Meaning, DifferentDocumentsRenderDifferently) {
                                                                 {"[](b)", ""},
                                                                 {"<em>a", "*a*"},
                                                                 {"a<br/>b", "a b"},
+                                                                {"> `\\|`\n> a|\n> -|", "> `|`\n> a|\n> -|"},
                                                                 {"```a\n```", "```\n```"},
                                                                 {"a\n:-", "a\n-:"}};
   for (const auto& [one, other] : unlike) EXPECT_NE(stock::render_meaning(one), stock::render_meaning(other)) << one;
