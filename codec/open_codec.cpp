@@ -44,20 +44,28 @@ struct Language {
   std::vector<std::string_view> lock_files;
 };
 
+// V8's defaults suit one process with cores to spare. Here every core has a worker.
+std::vector<std::string> node_command(std::uint64_t memory_mib) {
+  // Parsers make short-lived garbage, which a roomy young generation collects far more cheaply.
+  const int young_mib = memory_mib >= 1024 ? 32 : 16;
+  return {"node", "--single-threaded-gc", fmt::format("--min-semi-space-size={}", young_mib),
+          fmt::format("--max-semi-space-size={}", young_mib),
+          // V8 should reach its own limit, and say so, before the system refuses it memory.
+          fmt::format("--max-old-space-size={}", memory_mib / 2),
+          // Under a limit it would grow the heap in small steps, with a full collection at each.
+          fmt::format("--initial-old-space-size={}", std::min<std::uint64_t>(memory_mib / 16, 128)),
+          // Each worker compiles the codec for itself, and deep inlining costs more than it saves.
+          "--max-inlined-bytecode-size-cumulative=200"};
+}
+
 std::optional<Language> language_of(const CodecSpec& spec) {
   const std::string extension = extension_of(spec.name);
   if (extension == ".py") {
     return Language{{"python3", "-B"}, "shim.py", {"uv.lock", "poetry.lock", "Pipfile.lock", "requirements.txt"}};
   }
   if (extension != ".mjs" && extension != ".js" && extension != ".cjs") return std::nullopt;
-  // Parsers make short-lived garbage, which a roomy young generation collects far more cheaply; and every core already
-  // has a worker, so helper threads for the collector only add cost.
-  Language node{{"node", "--min-semi-space-size=16", "--single-threaded-gc"},
-                "shim.mjs",
-                {"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"}};
-  // V8 should reach its own limit, and say so, before the system refuses it memory.
-  if (spec.memory_mib > 0) node.interpreter.push_back(fmt::format("--max-old-space-size={}", spec.memory_mib / 2));
-  return node;
+  return Language{
+      node_command(spec.memory_mib), "shim.mjs", {"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"}};
 }
 
 // The content of the lock file in the module's folder or the nearest above it; empty if there is none.

@@ -199,6 +199,11 @@ class Flattener {
 
 void flatten(const Node& leaf, Leaf kind, DefinedLabels& labels, Caution caution, Flattened& out) {
   out.pieces.clear();
+  if (leaf.children.size() > out.pieces.capacity()) {
+    std::size_t most = 0;
+    for_each_node(leaf, [&](const Node& node) { most += node.children.empty() ? 1 : 2; });
+    out.pieces.reserve(most);
+  }
   out.has_marks = out.needs_proof = false;
   Flattener flattener(leaf, kind, labels, caution, out);
   flattener.add_children(leaf);
