@@ -199,7 +199,7 @@ bool starts_other_block(const std::string& text) {
 
 bool DefinedLabels::contains(const std::string& key) const {
   if (labels_) return labels_->contains(key);
-  labels_.emplace();
+  labels_.emplace().reserve(document_.children.size());
   const auto gather = [&](const auto& self, const Node& block) -> void {
     const Content content = info(block.kind).content;
     if (content != Content::Blocks && content != Content::Items && block.kind != Kind::Definition) return;

@@ -18,23 +18,30 @@ std::size_t control_length(std::string_view text, std::size_t at) {
   return byte == 0xC2 && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80 ? 2 : 0;
 }
 
+// For each byte, the letter of its JSON escape; 'u' if it may start a control character that has none; otherwise 0.
+constexpr auto kEscapeLetters = [] {
+  std::array<char, 256> letters{};
+  for (std::size_t byte = 0; byte < 0x20; ++byte) letters[byte] = 'u';
+  letters[0x7F] = letters[0xC2] = 'u';
+  constexpr std::string_view kNamed = "\"\\\b\f\n\r\t";
+  for (std::size_t at = 0; at < kNamed.size(); ++at) letters[static_cast<unsigned char>(kNamed[at])] = "\"\\bfnrt"[at];
+  return letters;
+}();
+
 // Appends the text with its control characters, and with `quoted` also " and \, as JSON escapes.
 void append_escaped(std::string& out, std::string_view text, bool quoted) {
   std::size_t done = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
-    const char c = text[at];
-    const std::size_t control = control_length(text, at);
-    if (quoted ? control == 0 && c != '"' && c != '\\' : control == 0 || c == '\n' || c == '\t') continue;
-    out.append(text, done, at - done);
-    if (control == 2) ++at;
+    const char letter = kEscapeLetters[static_cast<unsigned char>(text[at])];
+    if (letter == 0) continue;
+    const std::size_t length = letter == 'u' ? control_length(text, at) : 1;
+    if (length == 0 || (!quoted && (letter == '"' || letter == '\\' || letter == 'n' || letter == 't'))) continue;
+    out.append(text.data() + done, at - done);
+    at += length - 1;
     done = at + 1;
-    constexpr std::string_view kNamed = "\"\\\b\f\n\r\t";
-    if (const std::size_t named = kNamed.find(c); named != std::string_view::npos) {
-      out += '\\';
-      out += "\"\\bfnrt"[named];
-    } else {
-      out += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[at]));
-    }
+    out += '\\';
+    out += letter;
+    if (letter == 'u') out += fmt::format("{:04x}", static_cast<unsigned char>(text[at]));
   }
   out.append(text, done);
 }
