@@ -5,7 +5,7 @@ find_package(simdjson REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-# The Markdown reader uses cmark-gfm's internal headers and hooks four of its internal calls
+# The Markdown reader uses cmark-gfm's internal headers and hooks six of its internal calls
 # (markdown/cmark.hpp), which takes the static archives of exactly this version.
 pkg_check_modules(cmark REQUIRED libcmark-gfm=0.29.0.gfm.6)
 find_library(CMARK_ARCHIVE libcmark-gfm.a REQUIRED)
@@ -27,7 +27,8 @@ endif()
 target_link_libraries(markproof_codec PUBLIC
   ${CMARK_EXTENSIONS_ARCHIVE} ${CMARK_ARCHIVE} fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
   simdjson::simdjson PkgConfig::utf8proc PkgConfig::xxhash)
-foreach(call cmark_reference_create cmark_parse_reference_inline cmark_map_lookup _scan_html_tag)
+foreach(call cmark_reference_create cmark_parse_reference_inline cmark_map_lookup _scan_html_tag
+        _scan_at cmark_node_append_child)
   # --undefined brings in the hook even for a program that uses only the stock library.
   target_link_options(markproof_codec INTERFACE "LINKER:--wrap=${call},--undefined=__wrap_${call}")
 endforeach()

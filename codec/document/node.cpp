@@ -80,7 +80,7 @@ void Attributes::erase(std::string_view name) {
 }
 
 bool Attributes::operator==(const Attributes& other) const {
-  return size() == other.size() && std::is_permutation(begin(), end(), other.begin());
+  return items_ == other.items_ || std::is_permutation(begin(), end(), other.begin(), other.end());
 }
 
 void append_text(std::vector<Node>& inlines, std::string_view text) {

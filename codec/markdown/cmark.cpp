@@ -90,6 +90,8 @@ bufsize_t __real_cmark_parse_reference_inline(cmark_mem* mem, cmark_chunk* input
 void __real_cmark_reference_create(cmark_map* map, cmark_chunk* label, cmark_chunk* url, cmark_chunk* title);
 cmark_map_entry* __real_cmark_map_lookup(cmark_map* map, cmark_chunk* label);
 bufsize_t __real__scan_html_tag(const unsigned char* text);
+bufsize_t __real__scan_at(bufsize_t (*scanner)(const unsigned char*), cmark_chunk* input, bufsize_t offset);
+int __real_cmark_node_append_child(cmark_node* parent, cmark_node* child);
 
 void __wrap_cmark_reference_create(cmark_map* map, cmark_chunk* label, cmark_chunk* url, cmark_chunk* title) {
   if (active_session == nullptr) return __real_cmark_reference_create(map, label, url, title);
@@ -125,6 +127,23 @@ bufsize_t __wrap__scan_html_tag(const unsigned char* text) {
   const bufsize_t length = __real__scan_html_tag(text);
   if (length == 0) active_session->spend(std::strlen(reinterpret_cast<const char*>(text)));
   return length;
+}
+
+// The library puts a NUL after the input for each scan, and takes it away again. A line has one already.
+bufsize_t __wrap__scan_at(bufsize_t (*scanner)(const unsigned char*), cmark_chunk* input, bufsize_t offset) {
+  const bool ended = active_session != nullptr && offset < input->len && input->data[input->len] == '\0';
+  return ended ? scanner(input->data + offset) : __real__scan_at(scanner, input, offset);
+}
+
+// A new inline always fits its paragraph, so the library's checks can be spared.
+int __wrap_cmark_node_append_child(cmark_node* parent, cmark_node* child) {
+  if (active_session == nullptr || parent->type != CMARK_NODE_PARAGRAPH || child->parent != nullptr) {
+    return __real_cmark_node_append_child(parent, child);
+  }
+  child->parent = parent;
+  child->prev = std::exchange(parent->last_child, child);
+  (child->prev != nullptr ? child->prev->next : parent->first_child) = child;
+  return 1;
 }
 }
 // NOLINTEND(bugprone-reserved-identifier)

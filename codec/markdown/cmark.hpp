@@ -1,8 +1,8 @@
 // cmark-gfm, driven one phase at a time: blocks line by line, then inlines leaf by leaf.
 //
 // Its public API drops link definitions, hides which links were references and has no way to bound its slow paths. So
-// the linker routes four of its internal calls through this file (`--wrap` in codec/CMakeLists.txt). Outside a Session
-// they pass straight through, and the library behaves as it does anywhere.
+// the linker routes four of its internal calls through this file, and two more for speed (`--wrap` in
+// codec/CMakeLists.txt). Outside a Session they pass straight through, and the library behaves as it does anywhere.
 #pragma once
 
 #include <cmark-gfm-core-extensions.h>
