@@ -1,9 +1,9 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(simdjson REQUIRED)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+find_package(fmt REQUIRED GLOBAL)
+find_package(nlohmann_json REQUIRED GLOBAL)
+find_package(pugixml REQUIRED GLOBAL)
+find_package(simdjson REQUIRED GLOBAL)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
 # The Markdown reader uses cmark-gfm's internal headers and hooks six of its internal calls
 # (markdown/cmark.hpp), which takes the static archives of exactly this version.
@@ -17,10 +17,6 @@ file(GLOB hot_sources CONFIGURE_DEPENDS markdown/*.cpp document/node.cpp support
 set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP markdown)
 file(GLOB storage_sources CONFIGURE_DEPENDS confluence/*.cpp)
 set_source_files_properties(${storage_sources} PROPERTIES UNITY_GROUP confluence)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release")
-  target_compile_options(markproof_codec PRIVATE -O3 --param=inline-unit-growth=1000
-                         --param=max-inline-insns-auto=80 --param=max-inline-insns-single=400)
-endif()
 if(NOT CMAKE_UNITY_BUILD)
   set_target_properties(markproof_codec PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endif()
@@ -32,6 +28,14 @@ foreach(call cmark_reference_create cmark_parse_reference_inline cmark_map_looku
   # --undefined brings in the hook even for a program that uses only the stock library.
   target_link_options(markproof_codec INTERFACE "LINKER:--wrap=${call},--undefined=__wrap_${call}")
 endforeach()
+
+set(tuned OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CROSSCOMPILING)
+  set(tuned ON)
+  target_compile_options(markproof_codec PRIVATE -O3 --param=inline-unit-growth=1000
+                         --param=max-inline-insns-auto=80 --param=max-inline-insns-single=400)
+endif()
+include(${PROJECT_SOURCE_DIR}/cmake/training/training.cmake)
 
 # Shipped jobs, spaces and shims are looked up relative to the binary, here as after an install.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/markproof)
