@@ -5,6 +5,7 @@
 #include <iterator>
 #include <random>
 
+#include "codec/document/json.hpp"
 #include "codec/markdown/builtin_codec.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/support/text.hpp"
@@ -47,10 +48,12 @@ void train(std::string_view sample) {
   std::minstd_rand random;
   for (int round = 0; round < 30'000; ++round) round_trip(*codec, short_source(sample, random));
   for (int round = 0; round < 500; ++round) stream(*codec, short_source(sample, random), 1);
-  for (int round = 0; round < 20; ++round) {
-    round_trip(*codec, sample);
-    stream(*codec, sample, 16 + round);
-    if (const auto document = read(sample, Mode::Preserving)) std::ignore = write(*document, Mode::Preserving);
+  for (std::size_t chunk = 16; chunk < 36; ++chunk) stream(*codec, sample, chunk);
+  for (int round = 0; round < 500; ++round) round_trip(*codec, sample);
+  const Node document = read(sample, Mode::Preserving).value_or(Node());
+  for (int round = 0; round < 200; ++round) {
+    std::ignore = write(document, Mode::Preserving);
+    std::ignore = read_json(write_json(document));
   }
 }
 

@@ -1,5 +1,5 @@
 # Compiles the codec's `hot_sources` twice: once to count the branches that train.cpp takes, and once laid out for those
-# counts. Round trips gain about 6%. Unless `tuned` is on, this only defines the trainer.
+# counts. Short sources gain 5% to 10%. Unless `tuned` is on, this only defines the trainer.
 add_executable(markproof_trainer EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/train.cpp)
 if(NOT tuned)
   target_link_libraries(markproof_trainer PRIVATE markproof::codec)
@@ -26,7 +26,7 @@ foreach(property COMPILE_OPTIONS INCLUDE_DIRECTORIES LINK_LIBRARIES)
 endforeach()
 set_target_properties(markproof_counting markproof_trained PROPERTIES CXX_COMPILER_LAUNCHER "")
 target_compile_options(markproof_counting PRIVATE -fprofile-generate "SHELL:-dumpbase \"${base}\"")
-target_compile_options(markproof_trained PRIVATE -fprofile-use "SHELL:-dumpbase \"${base}\"")
+target_compile_options(markproof_trained PRIVATE -fprofile-use -fprofile-partial-training "SHELL:-dumpbase \"${base}\"")
 
 target_sources(markproof_trainer PRIVATE $<TARGET_OBJECTS:markproof_counting> $<TARGET_OBJECTS:markproof_cold>)
 target_link_options(markproof_trainer PRIVATE -fprofile-generate
