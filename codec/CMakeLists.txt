@@ -29,12 +29,6 @@ foreach(call cmark_reference_create cmark_parse_reference_inline cmark_map_looku
   target_link_options(markproof_codec INTERFACE "LINKER:--wrap=${call},--undefined=__wrap_${call}")
 endforeach()
 
-set(tuned OFF)
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT CMAKE_CROSSCOMPILING)
-  set(tuned ON)
-  target_compile_options(markproof_codec PRIVATE -O3 --param=inline-unit-growth=1000
-                         --param=max-inline-insns-auto=80 --param=max-inline-insns-single=400)
-endif()
 include(${PROJECT_SOURCE_DIR}/cmake/training/training.cmake)
 
 # Shipped jobs, spaces and shims are looked up relative to the binary, here as after an install.

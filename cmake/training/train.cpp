@@ -1,13 +1,12 @@
 // markproof_trainer SAMPLE: uses the Markdown codec as checks and conversions do, for the compiler to count branches.
 // It checks nothing, so that a build with a fault in the codec still gets as far as the tests.
 #include <array>
-#include <fstream>
-#include <iterator>
 #include <random>
 
 #include "codec/document/json.hpp"
 #include "codec/markdown/builtin_codec.hpp"
 #include "codec/markdown/markdown.hpp"
+#include "codec/support/files.hpp"
 #include "codec/support/text.hpp"
 
 namespace markproof::markdown {
@@ -61,11 +60,12 @@ void train(std::string_view sample) {
 }  // namespace markproof::markdown
 
 int main(int argc, char** argv) {
-  std::ifstream sample(argc == 2 ? argv[1] : "");
+  const auto sample =
+      argc == 2 ? markproof::read_text_file(argv[1]) : markproof::fail("usage: markproof_trainer SAMPLE");
   if (!sample) {
-    fmt::print(stderr, "usage: markproof_trainer SAMPLE\n");
+    fmt::print(stderr, "{}\n", sample.error().message);
     return 2;
   }
-  markproof::markdown::train(std::string(std::istreambuf_iterator<char>(sample), {}));
+  markproof::markdown::train(*sample);
   return 0;
 }

@@ -1,10 +1,12 @@
 # Compiles the codec's `hot_sources` twice: once to count the branches that train.cpp takes, and once laid out for those
-# counts. Short sources gain 5% to 10%. Unless `tuned` is on, this only defines the trainer.
+# counts. Short sources gain 5% to 10%. Other builds than a native GCC release only define the trainer.
 add_executable(markproof_trainer EXCLUDE_FROM_ALL ${CMAKE_CURRENT_LIST_DIR}/train.cpp)
-if(NOT tuned)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR CMAKE_CROSSCOMPILING)
   target_link_libraries(markproof_trainer PRIVATE markproof::codec)
   return()
 endif()
+target_compile_options(markproof_codec PRIVATE -O3 --param=inline-unit-growth=1000
+                       --param=max-inline-insns-auto=80 --param=max-inline-insns-single=400)
 
 # GCC matches counts to functions by the source's path and the dump base, so both passes must see the same ones.
 # That rules out ccache, which rewrites paths.
