@@ -16,9 +16,11 @@ include(GNUInstallDirs)
 include(cmake/layer.cmake)
 find_package(PkgConfig REQUIRED)
 
-# Each layer may include only itself and the layers that it links.
+# Each layer may include only those before it; scripts/lib/check_includes.py holds every folder to that.
+add_subdirectory(base)
 add_subdirectory(codec)
 add_subdirectory(jobs)
+add_subdirectory(results)
 add_subdirectory(schema)
 add_subdirectory(worker)
 add_subdirectory(coordinator)

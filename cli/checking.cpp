@@ -3,9 +3,10 @@
 #include <charconv>
 #include <cstdio>
 
+#include "base/text.hpp"
 #include "cli/estimate.hpp"
-#include "codec/support/text.hpp"
-#include "jobs/corpus/gated_run.hpp"
+#include "jobs/parts/job_workload.hpp"
+#include "results/corpus/gated_run.hpp"
 
 namespace markproof::cli {
 

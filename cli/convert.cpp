@@ -6,10 +6,10 @@
 #include <cstdio>
 #include <map>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "cli/allocator.hpp"
 #include "cli/command.hpp"
-#include "codec/support/files.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::cli {
 

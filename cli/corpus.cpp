@@ -4,13 +4,13 @@
 #include <cstdlib>
 #include <ranges>
 
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/checking.hpp"
-#include "codec/support/text.hpp"
 #include "jobs/corpus/fixtures.hpp"
 #include "jobs/corpus/gates.hpp"
 #include "jobs/corpus/live.hpp"
-#include "jobs/corpus/outcome.hpp"
-#include "jobs/report/wording.hpp"
+#include "results/corpus/outcome.hpp"
 
 namespace markproof::cli {
 namespace {

@@ -1,9 +1,9 @@
 // markproof diff: what is new, fixed and changed between two runs.
-#include "jobs/report/diff.hpp"
+#include "results/report/diff.hpp"
 
 #include "cli/command.hpp"
 #include "cli/run.hpp"
-#include "jobs/corpus/gated_run.hpp"
+#include "results/corpus/gated_run.hpp"
 
 namespace markproof::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdio>
 #include <numeric>
 
+#include "base/wording.hpp"
 #include "cli/run.hpp"
 #include "coordinator/progress.hpp"
-#include "jobs/report/wording.hpp"
 
 namespace markproof::cli {
 

@@ -2,10 +2,11 @@
 
 #include <cstdio>
 
-#include "codec/support/files.hpp"
-#include "codec/support/text.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "coordinator/metrics.hpp"
-#include "jobs/corpus/outcome.hpp"
+#include "jobs/parts/job_file.hpp"
+#include "results/corpus/outcome.hpp"
 
 namespace markproof::cli {
 

@@ -5,7 +5,7 @@
 
 #include "cli/command.hpp"
 #include "cli/run.hpp"
-#include "jobs/report/conclude.hpp"
+#include "results/report/conclude.hpp"
 
 namespace markproof::cli {
 

@@ -1,13 +1,13 @@
 // markproof history: trends over stored runs, and the criteria for promoting a codec.
-#include "jobs/corpus/history.hpp"
+#include "results/history/history.hpp"
 
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
 
+#include "base/files.hpp"
 #include "cli/command.hpp"
 #include "cli/run.hpp"
-#include "codec/support/files.hpp"
 
 namespace markproof::cli {
 namespace {

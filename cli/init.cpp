@@ -1,10 +1,10 @@
 // markproof init
 #include <cstdio>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "cli/command.hpp"
-#include "codec/support/files.hpp"
-#include "codec/support/text.hpp"
-#include "jobs/report/wording.hpp"
 
 namespace markproof::cli {
 namespace {

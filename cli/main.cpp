@@ -7,8 +7,8 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/text.hpp"
 #include "cli/command.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::cli {
 

@@ -5,6 +5,7 @@
 #include <ctime>
 
 #include "coordinator/serve.hpp"
+#include "jobs/parts/job_workload.hpp"
 #include "worker/crew.hpp"
 
 namespace markproof::cli {

@@ -1,5 +1,6 @@
 // markproof worker: lends this machine's cores to a coordinator.
 #include "cli/flags.hpp"
+#include "jobs/parts/job_file.hpp"
 #include "worker/crew.hpp"
 
 namespace markproof::cli {

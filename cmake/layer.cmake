@@ -1,4 +1,5 @@
-# Warnings are errors in the product's own sources.
+# How each top folder becomes a target.
+option(MARKPROOF_WERROR "Treat warnings as errors, as the project's own builds do" OFF)
 set(MARKPROOF_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these two inside std::string and std::optional on correct code.
@@ -6,12 +7,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 else()
   # Clang reports libstdc++'s own use of get_temporary_buffer in std::stable_sort.
   list(APPEND MARKPROOF_WARNINGS -Wno-deprecated-declarations)
-endif()
-
-if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  # GCC clears and copies small structs with `rep`, which takes longer to start than vector moves take to finish.
-  add_compile_options(-fno-plt -mmemset-strategy=vector_loop:512:noalign,libcall:-1:noalign
-                      -mmemcpy-strategy=vector_loop:256:noalign,libcall:-1:noalign)
 endif()
 
 option(MARKPROOF_FUZZ "Build with ASan and UBSan, and add the libFuzzer targets (needs Clang)" OFF)
@@ -25,23 +20,33 @@ else()
   set(MARKPROOF_ALLOCATOR -Wl,--push-state,--no-as-needed ${MIMALLOC} -Wl,--pop-state)
 endif()
 
-# Makes the target markproof_<folder> from every .cpp file under the current folder.
+# markproof_layer(STATIC|EXECUTABLE [WITHOUT FOLDER...])
 #
-# The target's include path is a directory that holds one link, to this folder, so
-# `#include "jobs/..."` compiles only in targets that link markproof_jobs.
+# Makes the target markproof_<folder> from every .cpp file under the current folder. The sources of one folder are
+# compiled as one file, since most of a compile goes on the libraries' headers; so names must differ within a folder.
 function(markproof_layer type)
-  get_filename_component(folder ${CMAKE_CURRENT_SOURCE_DIR} NAME)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-  set(view ${PROJECT_BINARY_DIR}/include/${folder})
-  file(MAKE_DIRECTORY ${view})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${view}/${folder} SYMBOLIC)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" WITHOUT)
+  get_filename_component(name ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *.cpp)
+  foreach(folder ${layer_WITHOUT})
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+  endforeach()
+  foreach(source ${sources})
+    get_filename_component(folder ${name}/${source} DIRECTORY)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+
   if(type STREQUAL "EXECUTABLE")
-    add_executable(markproof_${folder} ${sources})
-    target_link_libraries(markproof_${folder} PRIVATE ${MARKPROOF_ALLOCATOR})
+    add_executable(markproof_${name} ${sources})
+    target_link_libraries(markproof_${name} PRIVATE ${MARKPROOF_ALLOCATOR})
   else()
-    add_library(markproof_${folder} ${type} ${sources})
-    add_library(markproof::${folder} ALIAS markproof_${folder})
+    add_library(markproof_${name} ${type} ${sources})
+    add_library(markproof::${name} ALIAS markproof_${name})
   endif()
-  target_include_directories(markproof_${folder} PUBLIC $<BUILD_INTERFACE:${view}>)
-  target_compile_options(markproof_${folder} PRIVATE ${MARKPROOF_WARNINGS} -Werror)
+  if(NOT CMAKE_UNITY_BUILD)
+    set_target_properties(markproof_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  endif()
+  target_include_directories(markproof_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_options(markproof_${name} PRIVATE ${MARKPROOF_WARNINGS} $<$<BOOL:${MARKPROOF_WERROR}>:-Werror>)
 endfunction()

@@ -1,9 +1,6 @@
-find_package(fmt REQUIRED GLOBAL)
 find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(pugixml REQUIRED GLOBAL)
 find_package(simdjson REQUIRED GLOBAL)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
 
 # The Markdown reader uses cmark-gfm's internal headers and hooks six of its internal calls
 # (markdown/cmark.hpp), which takes the static archives of exactly this version.
@@ -12,24 +9,14 @@ find_library(CMARK_ARCHIVE libcmark-gfm.a REQUIRED)
 find_library(CMARK_EXTENSIONS_ARCHIVE libcmark-gfm-extensions.a REQUIRED)
 
 markproof_layer(STATIC)
-# A parse of a short source is a hundred small calls. Compiled as one file, most of them are inlined.
-file(GLOB hot_sources CONFIGURE_DEPENDS markdown/*.cpp document/node.cpp support/text.cpp)
-set_source_files_properties(${hot_sources} PROPERTIES UNITY_GROUP markdown)
-file(GLOB storage_sources CONFIGURE_DEPENDS confluence/*.cpp)
-set_source_files_properties(${storage_sources} PROPERTIES UNITY_GROUP confluence)
-if(NOT CMAKE_UNITY_BUILD)
-  set_target_properties(markproof_codec PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-endif()
 target_link_libraries(markproof_codec PUBLIC
-  ${CMARK_EXTENSIONS_ARCHIVE} ${CMARK_ARCHIVE} fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
-  simdjson::simdjson PkgConfig::utf8proc PkgConfig::xxhash)
+  ${CMARK_EXTENSIONS_ARCHIVE} ${CMARK_ARCHIVE} markproof::base nlohmann_json::nlohmann_json pugixml::pugixml
+  simdjson::simdjson)
 foreach(call cmark_reference_create cmark_parse_reference_inline cmark_map_lookup _scan_html_tag
         _scan_at cmark_node_append_child)
   # --undefined brings in the hook even for a program that uses only the stock library.
   target_link_options(markproof_codec INTERFACE "LINKER:--wrap=${call},--undefined=__wrap_${call}")
 endforeach()
-
-include(${PROJECT_SOURCE_DIR}/cmake/training/training.cmake)
 
 # Shipped jobs, spaces and shims are looked up relative to the binary, here as after an install.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/markproof)

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "codec/confluence/confluence.hpp"
 #include "codec/confluence/xml.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof {
 

@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/result.hpp"
 #include "codec/confluence/events.hpp"
 #include "codec/document/node.hpp"
-#include "codec/support/result.hpp"
 
 namespace markproof {
 

@@ -4,5 +4,5 @@ find_library(CIVETWEB civetweb REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
 markproof_layer(STATIC)
-target_link_libraries(markproof_coordinator PUBLIC markproof::schema
+target_link_libraries(markproof_coordinator PUBLIC markproof::schema markproof::results
   PRIVATE prometheus-cpp::core PkgConfig::sodium SQLite::SQLite3 ${CIVETWEB})

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "codec/support/result.hpp"
+#include "base/result.hpp"
 #include "coordinator/range_set.hpp"
 #include "schema/messages.hpp"
 

@@ -9,7 +9,7 @@
 #include <filesystem>
 #include <unordered_map>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "schema/socket.hpp"
 
 namespace markproof::coordinator {

@@ -8,9 +8,9 @@
 
 #include <algorithm>
 
-#include "codec/support/text.hpp"
-#include "jobs/corpus/http.hpp"
-#include "jobs/report/wording.hpp"
+#include "base/http/http.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 
 namespace markproof::coordinator {
 

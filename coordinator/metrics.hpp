@@ -6,7 +6,7 @@
 
 #include "coordinator/coordinator.hpp"
 #include "coordinator/run_store.hpp"
-#include "jobs/report/conclude.hpp"
+#include "results/report/conclude.hpp"
 
 namespace markproof::coordinator {
 

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <cstdio>
 
-#include "codec/support/text.hpp"
-#include "jobs/report/wording.hpp"
+#include "base/text.hpp"
+#include "base/wording.hpp"
 
 namespace markproof::coordinator {
 

@@ -1,7 +1,7 @@
 #include "coordinator/run_store.hpp"
 
+#include "base/wording.hpp"
 #include "coordinator/run_tables.hpp"
-#include "jobs/report/wording.hpp"
 
 namespace markproof::coordinator {
 

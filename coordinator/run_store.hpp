@@ -11,7 +11,7 @@
 
 #include "coordinator/ledger.hpp"
 #include "coordinator/selection.hpp"
-#include "jobs/finished_run.hpp"
+#include "results/run/finished_run.hpp"
 
 namespace markproof::coordinator {
 

@@ -8,7 +8,7 @@
 #include <functional>
 #include <vector>
 
-#include "jobs/finished_run.hpp"
+#include "results/run/finished_run.hpp"
 
 namespace markproof::coordinator {
 

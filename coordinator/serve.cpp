@@ -2,9 +2,9 @@
 
 #include <ctime>
 
+#include "base/wording.hpp"
 #include "coordinator/metrics.hpp"
 #include "coordinator/progress.hpp"
-#include "jobs/report/wording.hpp"
 
 namespace markproof::coordinator {
 

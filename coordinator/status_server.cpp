@@ -2,7 +2,7 @@
 
 #include <civetweb.h>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "coordinator/listener.hpp"
 
 namespace markproof::coordinator {

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "codec/support/result.hpp"
+#include "base/result.hpp"
 
 struct mg_context;
 struct mg_connection;

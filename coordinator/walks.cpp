@@ -1,6 +1,6 @@
 #include "coordinator/walks.hpp"
 
-#include "jobs/report/wording.hpp"
+#include "base/wording.hpp"
 
 namespace markproof::coordinator {
 

@@ -34,6 +34,8 @@ struct Finding {
 // A name with a dot, such as "kinds.heading", appears in the summary as a nested object.
 using Tally = std::map<std::string, std::uint64_t, std::less<>>;
 void add_to(Tally& total, const Tally& part);
+// The count of that name, or 0.
+std::uint64_t count_in(const Tally& tally, std::string_view name);
 
 struct RangeResult {
   Tally tally;

@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/open_codec.hpp"
+#include "codec/open/open_codec.hpp"
 #include "jobs/workload.hpp"
 
 namespace markproof {
@@ -79,21 +79,6 @@ struct Job {
   bool altered = false;  // a flag changed the bound or the cases, so the job's baseline does not apply
 };
 
-// The flags that change a job's cases.
-struct JobOverrides {
-  std::optional<std::uint32_t> inline_tokens;  // --inline
-  std::optional<std::uint32_t> blocks;         // --blocks
-  std::optional<std::uint32_t> size;           // --size
-  std::string part;                            // --part
-  std::string case_filter;                     // --case
-  std::vector<std::filesystem::path> files;    // --files: these replace the job's parts
-  bool all_chunkings = false;                  // --all-chunkings
-};
-
-// Reads a .toml path or a shipped name, with every space and file that it names. Paths in the file are relative to its
-// folder; `codec.name` and `baseline` come back usable from the current directory.
-Result<Job> load_job(const std::string& path_or_name, const JobOverrides& overrides = {});
-
 // One self-contained, versioned JSON string that holds the spaces and input files too.
 std::string encode_job(const Job& job);
 // Opens no file and runs nothing.
@@ -101,8 +86,5 @@ Result<Job> decode_job(std::string_view encoded);
 
 // The job without its codec's name, command and id, or its baseline path: what goes on the wire.
 Job for_workers(Job job);
-
-// Opens no file. Refuses a bound whose size overflows.
-Result<std::unique_ptr<Workload>> make_workload(const Job& job);
 
 }  // namespace markproof

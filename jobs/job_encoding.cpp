@@ -14,6 +14,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodecSpec, name, command, id, deadline_second
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, name, bound, parts, part, case_filter, rules, equality, stream, codec, baseline,
                                    max_findings, altered)
 
+Result<> check_job_input_bytes(std::size_t bytes) {
+  if (bytes <= kMaxJobInputBytes) return {};
+  return fail("the job's files pass the limit of {} MiB in all; check them in several runs", kMaxJobInputBytes >> 20);
+}
+
 std::string encode_job(const Job& job) {
   nlohmann::json encoded = job;
   encoded["version"] = kJobVersion;

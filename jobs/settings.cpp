@@ -7,7 +7,7 @@
 #include <cmath>
 #include <sstream>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 
 namespace markproof {
 

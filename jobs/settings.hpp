@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/support/result.hpp"
+#include "base/result.hpp"
 
 namespace markproof {
 

@@ -31,11 +31,12 @@ foreach(package libcmark-gfm-dev libcli11-dev libflatbuffers-dev nlohmann-json3-
 endforeach()
 
 set(config ${CMAKE_INSTALL_LIBDIR}/cmake/markproof)
+set_target_properties(markproof_base PROPERTIES EXPORT_NAME base)
 set_target_properties(markproof_codec PROPERTIES EXPORT_NAME codec)
 target_compile_features(markproof_codec INTERFACE $<INSTALL_INTERFACE:cxx_std_23>)
-install(TARGETS markproof_codec EXPORT markproof ARCHIVE COMPONENT library
+install(TARGETS markproof_base markproof_codec EXPORT markproof ARCHIVE COMPONENT library
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/markproof)
-install(DIRECTORY ${source}/codec DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/markproof COMPONENT library
+install(DIRECTORY ${source}/base ${source}/codec DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/markproof COMPONENT library
         FILES_MATCHING PATTERN *.hpp)
 install(EXPORT markproof NAMESPACE markproof:: FILE markproof-targets.cmake DESTINATION ${config} COMPONENT library)
 write_basic_package_version_file(markproof-config-version.cmake COMPATIBILITY SameMinorVersion)

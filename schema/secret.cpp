@@ -2,8 +2,8 @@
 
 #include <sodium.h>
 
-#include "codec/support/files.hpp"
-#include "codec/support/text.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace markproof::wire {
 

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <string>
 
-#include "codec/support/result.hpp"
+#include "base/result.hpp"
 
 namespace markproof::wire {
 

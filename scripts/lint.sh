@@ -23,6 +23,7 @@ if (($# == 0)); then
   need_conda lint ruff
   tracked '*.cpp' '*.hpp' | xargs clang-format-19 --dry-run --Werror
   { tracked '*.sh' dev .ci/run; tracked | xargs grep -lI -m1 '^#!.*bash' --; } | sort -u | xargs shellcheck -x
+  python3 scripts/lib/check_includes.py
   ruff check --quiet
   ruff format --quiet --check
   tracked '*.py' ':!tests' | xargs -r -n 1 /usr/bin/mypy --strict --no-error-summary

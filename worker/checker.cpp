@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "codec/external/process.hpp"
+#include "base/platform/process.hpp"
 #include "jobs/job.hpp"
 
 namespace markproof::worker {

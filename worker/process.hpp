@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "codec/support/result.hpp"
+#include "base/result.hpp"
 
 namespace markproof::worker {
 

@@ -7,8 +7,9 @@
 
 #include <algorithm>
 
-#include "codec/support/limits.hpp"
+#include "base/platform/limits.hpp"
 #include "jobs/job.hpp"
+#include "jobs/parts/job_workload.hpp"
 
 namespace markproof::worker {
 

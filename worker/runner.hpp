@@ -5,7 +5,7 @@
 #include <memory>
 #include <variant>
 
-#include "codec/open_codec.hpp"
+#include "codec/open/open_codec.hpp"
 #include "schema/messages.hpp"
 #include "worker/process.hpp"
 #include "worker/watched_codec.hpp"

@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 #include <vector>
 
+#include "base/text.hpp"
 #include "codec/stock/stock_parser.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof {
 namespace {

@@ -1,8 +1,10 @@
 // walk_alone BLOCKS: the merged walk of the built-in codec, each source on its own. It prints one line of JSON.
 #include <cstdlib>
 
-#include "codec/markdown/builtin_codec.hpp"
+#include "codec/builtin/builtin_codec.hpp"
 #include "jobs/job.hpp"
+#include "jobs/parts/job_file.hpp"
+#include "jobs/parts/job_workload.hpp"
 
 namespace markproof {
 namespace {

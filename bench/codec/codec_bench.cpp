@@ -3,12 +3,12 @@
 #include <functional>
 #include <memory>
 
-#include "codec/confluence/metrics.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/stream.hpp"
-#include "codec/support/files.hpp"
-#include "codec/support/text.hpp"
+#include "jobs/rules/storage/metrics/metrics.hpp"
 
 namespace {
 

@@ -4,8 +4,8 @@
 #include <cstdlib>
 #include <ctime>
 
+#include "base/files.hpp"
 #include "codec/confluence/confluence.hpp"
-#include "codec/support/files.hpp"
 
 namespace markproof {
 namespace {

@@ -1,10 +1,10 @@
 #include "codec/confluence/carry.hpp"
 
+#include "base/text.hpp"
 #include "codec/confluence/lowering.hpp"
 #include "codec/confluence/spelling.hpp"
 #include "codec/confluence/vocabulary.hpp"
 #include "codec/confluence/writer.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

@@ -3,9 +3,9 @@
 #include <array>
 #include <unordered_map>
 
+#include "base/text.hpp"
 #include "codec/confluence/vocabulary.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

@@ -1,7 +1,7 @@
 #include "codec/confluence/html.hpp"
 
+#include "base/text.hpp"
 #include "codec/confluence/vocabulary.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

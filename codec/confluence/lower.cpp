@@ -1,4 +1,5 @@
 // Lowers the blocks of a document.
+#include "base/text.hpp"
 #include "codec/confluence/confluence.hpp"
 #include "codec/confluence/html.hpp"
 #include "codec/confluence/lowering.hpp"
@@ -11,7 +12,6 @@
 #include "codec/confluence/vocabulary.hpp"
 #include "codec/confluence/writer.hpp"
 #include "codec/markdown/labels.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

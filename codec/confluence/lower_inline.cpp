@@ -1,4 +1,5 @@
 // Lowers the text of a block.
+#include "base/text.hpp"
 #include "codec/confluence/address.hpp"
 #include "codec/confluence/html.hpp"
 #include "codec/confluence/lowering.hpp"
@@ -8,7 +9,6 @@
 #include "codec/confluence/vocabulary.hpp"
 #include "codec/confluence/writer.hpp"
 #include "codec/markdown/labels.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

@@ -6,10 +6,10 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/result.hpp"
 #include "codec/confluence/events.hpp"
 #include "codec/confluence/macro.hpp"
 #include "codec/document/node.hpp"
-#include "codec/support/result.hpp"
 
 namespace markproof::confluence {
 

@@ -2,9 +2,9 @@
 
 #include <charconv>
 
+#include "base/text.hpp"
 #include "codec/confluence/address.hpp"
 #include "codec/confluence/vocabulary.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

@@ -2,9 +2,9 @@
 
 #include <array>
 
+#include "base/text.hpp"
 #include "codec/confluence/vocabulary.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "base/align.hpp"
 #include "codec/document/node.hpp"
-#include "codec/support/align.hpp"
 
 namespace markproof::confluence {
 

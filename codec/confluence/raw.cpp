@@ -2,11 +2,11 @@
 
 #include <unordered_set>
 
+#include "base/align.hpp"
 #include "codec/confluence/reader.hpp"
 #include "codec/confluence/spelling.hpp"
 #include "codec/confluence/vocabulary.hpp"
 #include "codec/confluence/words.hpp"
-#include "codec/support/align.hpp"
 
 namespace markproof::confluence {
 

@@ -1,6 +1,7 @@
 // Reads the blocks of a page.
 #include <charconv>
 
+#include "base/text.hpp"
 #include "codec/confluence/confluence.hpp"
 #include "codec/confluence/macro.hpp"
 #include "codec/confluence/normalise.hpp"
@@ -10,7 +11,6 @@
 #include "codec/confluence/structure.hpp"
 #include "codec/confluence/tables.hpp"
 #include "codec/confluence/vocabulary.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

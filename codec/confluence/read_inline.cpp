@@ -1,11 +1,11 @@
 // Reads the text of a block.
+#include "base/text.hpp"
 #include "codec/confluence/address.hpp"
 #include "codec/confluence/macro.hpp"
 #include "codec/confluence/normalise.hpp"
 #include "codec/confluence/raw.hpp"
 #include "codec/confluence/reader.hpp"
 #include "codec/confluence/vocabulary.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

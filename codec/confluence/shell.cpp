@@ -3,13 +3,13 @@
 #include <functional>
 #include <optional>
 
+#include "base/text.hpp"
 #include "codec/confluence/address.hpp"
 #include "codec/confluence/macro.hpp"
 #include "codec/confluence/reader.hpp"
 #include "codec/confluence/spelling.hpp"
 #include "codec/confluence/structure.hpp"
 #include "codec/confluence/vocabulary.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <charconv>
 
+#include "base/text.hpp"
 #include "codec/confluence/vocabulary.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

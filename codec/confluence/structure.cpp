@@ -1,8 +1,8 @@
 #include "codec/confluence/structure.hpp"
 
+#include "base/text.hpp"
 #include "codec/confluence/macro.hpp"
 #include "codec/confluence/vocabulary.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/align.hpp"
 #include "codec/confluence/reader.hpp"
-#include "codec/support/align.hpp"
 
 namespace markproof::confluence {
 

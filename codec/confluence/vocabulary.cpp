@@ -1,6 +1,6 @@
 #include "codec/confluence/vocabulary.hpp"
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 
 namespace markproof::confluence {
 

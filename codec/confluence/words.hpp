@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 
 namespace markproof::confluence {
 

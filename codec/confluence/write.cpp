@@ -1,13 +1,13 @@
 // Writes the blocks of a page, each from its origin as far as that still holds.
 #include <charconv>
 
+#include "base/text.hpp"
 #include "codec/confluence/confluence.hpp"
 #include "codec/confluence/raw.hpp"
 #include "codec/confluence/spelling.hpp"
 #include "codec/confluence/tables.hpp"
 #include "codec/confluence/vocabulary.hpp"
 #include "codec/confluence/writer.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

@@ -9,7 +9,7 @@
 #include <charconv>
 #include <cstring>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 
 namespace markproof::confluence {
 

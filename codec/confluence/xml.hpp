@@ -9,8 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.hpp"
 #include "codec/document/node.hpp"
-#include "codec/support/result.hpp"
 
 namespace markproof::confluence {
 

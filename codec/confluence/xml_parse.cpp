@@ -4,8 +4,8 @@
 #include <array>
 #include <pugixml.hpp>
 
+#include "base/text.hpp"
 #include "codec/confluence/xml.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::confluence {
 

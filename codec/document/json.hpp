@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/result.hpp"
 #include "codec/document/node.hpp"
-#include "codec/support/result.hpp"
 
 namespace markproof {
 

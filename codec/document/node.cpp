@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 
 namespace markproof {
 

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <nlohmann/json.hpp>
 
+#include "base/text.hpp"
 #include "codec/document/json.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof {
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "codec/document/json.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof {
 

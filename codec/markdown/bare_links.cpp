@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "codec/markdown/char_set.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

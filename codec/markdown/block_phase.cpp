@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/table_row.hpp"
 #include "codec/markdown/tags.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

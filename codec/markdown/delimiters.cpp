@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "codec/markdown/cmark.hpp"
 #include "codec/markdown/pieces.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

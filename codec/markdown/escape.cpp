@@ -4,9 +4,9 @@
 #include <array>
 #include <bit>
 
+#include "base/text.hpp"
 #include "codec/markdown/char_set.hpp"
 #include "codec/markdown/html_blocks.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

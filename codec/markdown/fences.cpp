@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bitset>
 
+#include "base/text.hpp"
 #include "codec/markdown/char_set.hpp"
 #include "codec/markdown/cmark.hpp"
 #include "codec/markdown/lines.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

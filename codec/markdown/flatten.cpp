@@ -1,11 +1,11 @@
 #include "codec/markdown/flatten.hpp"
 
+#include "base/text.hpp"
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/bare_links.hpp"
 #include "codec/markdown/cmark.hpp"
 #include "codec/markdown/fences.hpp"
 #include "codec/markdown/tags.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

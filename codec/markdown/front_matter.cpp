@@ -1,8 +1,8 @@
 #include "codec/markdown/front_matter.hpp"
 
+#include "base/text.hpp"
 #include "codec/markdown/char_set.hpp"
 #include "codec/markdown/lines.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

@@ -2,11 +2,11 @@
 
 #include <array>
 
+#include "base/text.hpp"
 #include "codec/markdown/char_set.hpp"
 #include "codec/markdown/cmark.hpp"
 #include "codec/markdown/lines.hpp"
 #include "codec/markdown/tags.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/char_set.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

@@ -4,8 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/result.hpp"
 #include "codec/document/node.hpp"
-#include "codec/support/result.hpp"
 
 namespace markproof::markdown {
 

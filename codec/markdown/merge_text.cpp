@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
-#include "codec/support/align.hpp"
-#include "codec/support/text.hpp"
+#include "base/align.hpp"
+#include "base/text.hpp"
 
 namespace markproof::markdown {
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "codec/markdown/block_phase.hpp"
 #include "codec/markdown/front_matter.hpp"
 #include "codec/markdown/lines.hpp"
 #include "codec/markdown/read_blocks.hpp"
 #include "codec/markdown/read_inlines.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

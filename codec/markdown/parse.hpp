@@ -5,10 +5,10 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.hpp"
 #include "codec/document/node.hpp"
 #include "codec/markdown/labels.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/support/result.hpp"
 
 namespace markproof::markdown {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "codec/markdown/lines.hpp"
 #include "codec/markdown/merge_text.hpp"
 #include "codec/markdown/parse.hpp"
 #include "codec/markdown/write_blocks.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

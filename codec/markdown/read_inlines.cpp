@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/bare_links.hpp"
 #include "codec/markdown/inline_phase.hpp"
 #include "codec/markdown/tags.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

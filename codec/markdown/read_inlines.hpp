@@ -4,9 +4,9 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.hpp"
 #include "codec/document/node.hpp"
 #include "codec/markdown/cmark.hpp"
-#include "codec/support/result.hpp"
 
 namespace markproof::markdown {
 

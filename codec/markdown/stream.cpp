@@ -5,8 +5,8 @@
 #include <iterator>
 #include <span>
 
+#include "base/text.hpp"
 #include "codec/markdown/parse.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

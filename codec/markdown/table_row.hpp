@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include "base/text.hpp"
 #include "codec/markdown/char_set.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

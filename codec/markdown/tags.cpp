@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "base/text.hpp"
 #include "codec/document/json.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

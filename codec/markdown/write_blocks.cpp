@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/text.hpp"
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/fences.hpp"
 #include "codec/markdown/front_matter.hpp"
@@ -10,7 +11,6 @@
 #include "codec/markdown/line_writer.hpp"
 #include "codec/markdown/table_row.hpp"
 #include "codec/markdown/tags.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

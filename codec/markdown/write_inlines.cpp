@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "codec/markdown/atoms.hpp"
 #include "codec/markdown/cmark.hpp"
 #include "codec/markdown/flatten.hpp"
@@ -10,7 +11,6 @@
 #include "codec/markdown/lines.hpp"
 #include "codec/markdown/parse.hpp"
 #include "codec/markdown/tags.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::markdown {
 

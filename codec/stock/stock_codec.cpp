@@ -4,8 +4,8 @@
 
 #include <cstdlib>
 
+#include "base/text.hpp"
 #include "codec/stock/stock_parser.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof {
 

@@ -8,7 +8,7 @@
 #include <array>
 #include <charconv>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 
 namespace markproof::stock {
 

@@ -5,8 +5,8 @@
 #include <cstring>
 #include <set>
 
-#include "codec/support/clipped.hpp"
-#include "codec/support/text.hpp"
+#include "base/clipped.hpp"
+#include "base/text.hpp"
 
 namespace markproof::corpus {
 

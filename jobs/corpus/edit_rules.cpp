@@ -3,12 +3,12 @@
 #include <numeric>
 #include <set>
 
+#include "base/text.hpp"
 #include "codec/confluence/confluence.hpp"
-#include "codec/confluence/edits.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/support/text.hpp"
 #include "jobs/corpus/examination.hpp"
+#include "jobs/rules/storage/edits/edits.hpp"
 
 namespace markproof::corpus {
 

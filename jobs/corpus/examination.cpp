@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "codec/support/clipped.hpp"
-#include "codec/support/text.hpp"
+#include "base/clipped.hpp"
+#include "base/text.hpp"
 
 namespace markproof::corpus {
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "codec/confluence/confluence.hpp"
-#include "codec/confluence/metrics.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "jobs/corpus/gates.hpp"
+#include "jobs/rules/storage/metrics/metrics.hpp"
 
 namespace markproof::corpus {
 

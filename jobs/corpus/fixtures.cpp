@@ -4,9 +4,9 @@
 #include <ranges>
 #include <unordered_set>
 
+#include "base/files.hpp"
+#include "base/text.hpp"
 #include "codec/markdown/front_matter.hpp"
-#include "codec/support/files.hpp"
-#include "codec/support/text.hpp"
 #include "jobs/corpus/examination.hpp"
 
 namespace markproof::corpus {

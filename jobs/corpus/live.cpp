@@ -8,9 +8,9 @@
 #include <set>
 #include <thread>
 
-#include "codec/support/files.hpp"
-#include "codec/support/text.hpp"
-#include "jobs/corpus/http.hpp"
+#include "base/files.hpp"
+#include "base/http/http.hpp"
+#include "base/text.hpp"
 
 namespace markproof::corpus {
 

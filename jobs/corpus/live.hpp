@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "codec/support/result.hpp"
+#include "base/result.hpp"
 
 namespace markproof::corpus {
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <string>
 
-#include "codec/confluence/metrics.hpp"
+#include "base/wording.hpp"
 #include "jobs/finding.hpp"
-#include "jobs/report/wording.hpp"
+#include "jobs/rules/storage/metrics/metrics.hpp"
 
 namespace markproof::corpus {
 

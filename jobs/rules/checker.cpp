@@ -1,6 +1,6 @@
 #include "jobs/rules/checker.hpp"
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "jobs/rules/fixed_chunkings.hpp"
 #include "jobs/rules/merged_walk.hpp"
 #include "jobs/rules/round_trip.hpp"

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "codec/support/clipped.hpp"
-#include "codec/support/text.hpp"
+#include "base/clipped.hpp"
+#include "base/text.hpp"
 
 namespace markproof {
 

@@ -1,7 +1,7 @@
 #include "jobs/rules/judge.hpp"
 
-#include "codec/support/clipped.hpp"
-#include "codec/support/text.hpp"
+#include "base/clipped.hpp"
+#include "base/text.hpp"
 #include "jobs/rules/difference.hpp"
 
 namespace markproof {

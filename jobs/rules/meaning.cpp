@@ -1,8 +1,8 @@
 #include "jobs/rules/meaning.hpp"
 
-#include "codec/stock/reference.hpp"
-#include "codec/support/clipped.hpp"
-#include "codec/support/text.hpp"
+#include "base/clipped.hpp"
+#include "base/text.hpp"
+#include "jobs/reference/reference.hpp"
 #include "jobs/rules/difference.hpp"
 
 namespace markproof {

@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "base/text.hpp"
 #include "codec/codec.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof {
 

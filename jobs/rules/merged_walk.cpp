@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "jobs/rules/difference.hpp"
 
 namespace markproof {

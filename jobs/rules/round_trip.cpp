@@ -1,8 +1,8 @@
 #include "jobs/rules/round_trip.hpp"
 
+#include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/support/text.hpp"
 #include "jobs/rules/difference.hpp"
 #include "jobs/rules/kinds.hpp"
 #include "jobs/rules/meaning.hpp"

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 
 namespace markproof {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "jobs/rules/difference.hpp"
 
 namespace markproof {

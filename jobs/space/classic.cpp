@@ -4,7 +4,7 @@
 // every other way that could come earlier, which takes no memory.
 #include <algorithm>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "jobs/space/count.hpp"
 #include "jobs/space/space.hpp"
 #include "jobs/space/strings.hpp"

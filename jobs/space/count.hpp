@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "codec/support/result.hpp"
+#include "base/result.hpp"
 
 namespace markproof {
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 
 namespace markproof {
 

@@ -46,7 +46,7 @@ configure() {
   shift
   need_lists build
   [[ -f $dir/build.ninja ]] || cmake -S "$ROOT" -B "$dir" -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-    -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold "$@" >&2
+    -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold -DMARKPROOF_WERROR=ON "$@" >&2
 }
 
 # build [TARGET...]

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "codec/support/edit_distance.hpp"
-#include "codec/support/files.hpp"
-#include "codec/support/text.hpp"
+#include "base/edit_distance.hpp"
+#include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace markproof {
 namespace {

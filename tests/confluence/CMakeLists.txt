@@ -1,1 +1,1 @@
-markproof_tests(markproof::codec)
+markproof_tests(markproof::jobs)

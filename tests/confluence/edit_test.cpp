@@ -1,7 +1,7 @@
 // What particular edits of the Markdown do to a page, byte for byte; and that the judges of R4 and M1 to M4 can fail.
 #include <gmock/gmock.h>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "confluence/rules.hpp"
 
 namespace markproof::confluence::testing {

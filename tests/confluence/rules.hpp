@@ -5,10 +5,10 @@
 #include <string_view>
 
 #include "codec/confluence/confluence.hpp"
-#include "codec/confluence/edits.hpp"
-#include "codec/confluence/metrics.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
+#include "jobs/rules/storage/edits/edits.hpp"
+#include "jobs/rules/storage/metrics/metrics.hpp"
 
 namespace markproof::confluence::testing {
 

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "codec/support/files.hpp"
+#include "base/files.hpp"
 #include "confluence/random_page.hpp"
 #include "support/shared_data.hpp"
 

@@ -1,5 +1,4 @@
 markproof_tests(markproof::coordinator markproof::worker)
 # Planted codecs reach real worker processes through the function that the command line uses.
 target_sources(coordinator_test PRIVATE ${PROJECT_SOURCE_DIR}/cli/run.cpp)
-target_include_directories(coordinator_test PRIVATE ${PROJECT_BINARY_DIR}/include/cli)
 set_source_files_properties(simulation.cpp PROPERTIES COMPILE_OPTIONS -O1)

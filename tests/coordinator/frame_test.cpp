@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "codec/support/files.hpp"
+#include "base/files.hpp"
 #include "schema/messages.hpp"
 
 namespace markproof {

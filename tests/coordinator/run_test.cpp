@@ -7,7 +7,8 @@
 #include <csignal>
 #include <filesystem>
 
-#include "codec/support/files.hpp"
+#include "base/files.hpp"
+#include "jobs/parts/job_file.hpp"
 #include "support/toy_run.hpp"
 
 namespace markproof::testing {

@@ -2,10 +2,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "codec/markdown/builtin_codec.hpp"
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
+#include "codec/builtin/builtin_codec.hpp"
 #include "jobs/corpus/examination.hpp"
-#include "jobs/corpus/gated_run.hpp"
+#include "results/corpus/gated_run.hpp"
 
 namespace markproof::corpus {
 namespace {

@@ -1,6 +1,6 @@
 // Any line from an external codec is refused or read; a document that is read survives being sent back.
+#include "base/text.hpp"
 #include "codec/external/protocol.hpp"
-#include "codec/support/text.hpp"
 #include "support/fuzzing.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,6 +1,6 @@
 // Any bytes, as a storage page: refused, or R1, R3 and R4 hold. The same bytes as Markdown: refused, or pushed as
 // storage that reads back.
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "confluence/rules.hpp"
 #include "support/fuzzing.hpp"
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <regex>
 
-#include "codec/support/text.hpp"
+#include "base/text.hpp"
 #include "planted_codec.hpp"
 
 namespace markproof {

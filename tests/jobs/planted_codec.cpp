@@ -5,10 +5,12 @@
 
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/parse.hpp"
-#include "codec/support/text.hpp"
+#include "jobs/parts/job_file.hpp"
+#include "jobs/parts/job_workload.hpp"
 
 namespace markproof {
 

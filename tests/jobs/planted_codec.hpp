@@ -9,6 +9,7 @@
 
 #include "codec/codec.hpp"
 #include "jobs/job.hpp"
+#include "jobs/parts/job_file.hpp"
 
 namespace markproof {
 

@@ -1,14 +1,14 @@
 // The rules that save and reopen, on the built-in codec, the stock one and planted faults.
 #include <gmock/gmock.h>
 
-#include "codec/markdown/builtin_codec.hpp"
-#include "codec/stock/reference.hpp"
+#include "base/text.hpp"
+#include "codec/builtin/builtin_codec.hpp"
 #include "codec/stock/stock_codec.hpp"
 #include "codec/stock/stock_parser.hpp"
-#include "codec/support/text.hpp"
-#include "jobs/notes.hpp"
+#include "jobs/reference/reference.hpp"
 #include "jobs/rules/difference.hpp"
 #include "planted_codec.hpp"
+#include "results/report/notes.hpp"
 
 namespace markproof {
 namespace {

@@ -10,6 +10,8 @@
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/tags.hpp"
+#include "jobs/parts/job_file.hpp"
+#include "jobs/parts/job_workload.hpp"
 #include "jobs/space/space.hpp"
 #include "planted_codec.hpp"
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <random>
 
-#include "codec/markdown/builtin_codec.hpp"
-#include "codec/support/text.hpp"
-#include "jobs/notes.hpp"
+#include "base/text.hpp"
+#include "codec/builtin/builtin_codec.hpp"
 #include "planted_codec.hpp"
+#include "results/report/notes.hpp"
 
 namespace markproof {
 namespace {

@@ -4,10 +4,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/stream.hpp"
-#include "codec/support/text.hpp"
 
 namespace markproof::oracle {
 

@@ -1,0 +1,120 @@
+#include "codec/open/open_codec.hpp"
+
+#include <link.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "codec/builtin/builtin_codec.hpp"
+#include "codec/external/external_codec.hpp"
+#include "codec/stock/stock_codec.hpp"
+
+namespace markproof {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+// Hashes the program's notes, among which is the build id: the linker's own hash of the whole binary.
+int hash_notes(dl_phdr_info* program, std::size_t /*size*/, void* hash) {
+  auto& total = *static_cast<std::uint64_t*>(hash);
+  for (const auto& header : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
+    if (header.p_type != PT_NOTE) continue;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
+    total = hash_text({reinterpret_cast<const char*>(program->dlpi_addr + header.p_vaddr), header.p_memsz}, total);
+  }
+  return 1;  // the program comes first, and its libraries are not wanted
+}
+
+std::uint64_t binary_hash() {
+  std::uint64_t hash = 0;
+  dl_iterate_phdr(hash_notes, &hash);
+  return hash;
+}
+
+OpenedCodec opened(std::unique_ptr<Codec> codec, std::uint64_t hash) {
+  return {std::move(codec), fmt::format("{:016x}", hash)};
+}
+
+struct Language {
+  std::vector<std::string> interpreter;
+  std::string shim;
+  std::vector<std::string_view> lock_files;
+};
+
+// V8's defaults suit one process with cores to spare. Here every core has a worker.
+std::vector<std::string> node_command(std::uint64_t memory_mib) {
+  // Parsers make short-lived garbage, which a roomy young generation collects far more cheaply.
+  const int young_mib = memory_mib >= 1024 ? 32 : 16;
+  return {"node", "--single-threaded-gc", fmt::format("--min-semi-space-size={}", young_mib),
+          fmt::format("--max-semi-space-size={}", young_mib),
+          // V8 should reach its own limit, and say so, before the system refuses it memory.
+          fmt::format("--max-old-space-size={}", memory_mib / 2),
+          // Under a limit it would grow the heap in small steps, with a full collection at each.
+          fmt::format("--initial-old-space-size={}", std::min<std::uint64_t>(memory_mib / 16, 128)),
+          // Each worker compiles the codec for itself, and deep inlining costs more than it saves.
+          "--max-inlined-bytecode-size-cumulative=200"};
+}
+
+std::optional<Language> language_of(const CodecSpec& spec) {
+  const std::string extension = extension_of(spec.name);
+  if (extension == ".py") {
+    return Language{{"python3", "-B"}, "shim.py", {"uv.lock", "poetry.lock", "Pipfile.lock", "requirements.txt"}};
+  }
+  if (extension != ".mjs" && extension != ".js" && extension != ".cjs") return std::nullopt;
+  return Language{
+      node_command(spec.memory_mib), "shim.mjs", {"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock"}};
+}
+
+// The content of the lock file in the module's folder or the nearest above it; empty if there is none.
+Result<std::string> lock_file_of(const fs::path& module, const Language& language) {
+  std::error_code error;
+  for (fs::path folder = module; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    for (const std::string_view name : language.lock_files) {
+      if (fs::is_regular_file(folder / name, error)) return read_file(folder / name);
+    }
+  }
+  return "";
+}
+
+Result<OpenedCodec> open_external(external::SessionOptions options, const CodecSpec& spec, std::uint64_t hash) {
+  std::error_code error;
+  options.folders.push_back((fs::current_path(error) / "").string());
+  std::erase_if(options.folders, [](const std::string& folder) { return folder.size() <= 1; });
+  std::ranges::sort(options.folders, std::greater(), &std::string::size);
+  options.deadline_seconds = spec.deadline_seconds;
+  options.launch.memory_mib = spec.memory_mib;
+  auto session = std::make_shared<external::Session>(std::move(options));
+  TRY(session->start());
+  return opened(external::make_external_codec(session), hash_text(session->hello().version, hash));
+}
+
+Result<OpenedCodec> open_module(const CodecSpec& spec, const Language& language) {
+  const fs::path shim = shipped_path(fs::path("adapters") / language.shim);
+  std::uint64_t hash = hash_text(TRY(read_file(spec.name)), binary_hash());
+  std::error_code error;
+  const fs::path module = fs::canonical(spec.name, error);
+  hash = hash_text(TRY(lock_file_of(module, language)), hash_text(TRY(read_file(shim)), hash));
+  external::Launch launch{.argv = language.interpreter, .own_descriptors = true};
+  launch.argv.insert(launch.argv.end(), {shim.string(), module.string(), "3", "4"});
+  return open_external({.launch = launch, .name = spec.name, .folders = {(module.parent_path() / "").string()}}, spec,
+                       hash);
+}
+
+}  // namespace
+
+Result<OpenedCodec> open_codec(const CodecSpec& spec) {
+  if (!spec.command.empty()) {
+    return open_external({.launch = {.argv = {"/bin/sh", "-c", spec.command}}, .name = json_quote(spec.command)}, spec,
+                         hash_text(spec.id.empty() ? spec.command : spec.id, binary_hash()));
+  }
+  if (spec.name == "markproof") return opened(make_builtin_codec(), hash_text(spec.name, binary_hash()));
+  if (spec.name == "cmark-gfm") return opened(make_stock_codec(), hash_text(spec.name, binary_hash()));
+  if (const auto language = language_of(spec)) return open_module(spec, *language);
+  return fail("unknown codec {}: expected markproof, cmark-gfm, FILE.mjs or FILE.py", json_quote(spec.name));
+}
+
+}  // namespace markproof

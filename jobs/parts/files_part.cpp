@@ -1,0 +1,124 @@
+#include "jobs/parts/files_part.hpp"
+
+#include <set>
+
+#include "base/files.hpp"
+#include "base/text.hpp"
+#include "jobs/parts/markdown_part.hpp"
+
+namespace markproof {
+
+namespace {
+
+namespace fs = std::filesystem;
+
+// A byte order mark stays: the codec will meet it in the user's file too.
+Result<InputFile> read_markdown_file(const fs::path& path, const fs::path& name) {
+  if (!check_utf8(name.native())) return fail("the name of {} is not UTF-8", printable(path.native()));
+  std::string content = TRY(read_file(path, kMaxJobInputBytes));
+  if (const auto valid = check_utf8(content); !valid) {
+    return fail("{}: {}", printable(path.native()), valid.error().message);
+  }
+  return InputFile{replace_all(printable(name.native()), "\n", "\\n"), std::move(content)};
+}
+
+class FilesPart final : public MarkdownPart {
+ public:
+  FilesPart(const Part& part, const Job& job) : MarkdownPart(job), files_(part.files) {}
+
+  [[nodiscard]] std::uint64_t size() const override { return files_.size(); }
+  [[nodiscard]] std::vector<Range> sections() const override { return {{0, size()}}; }
+
+  [[nodiscard]] RulePlan rules(const Capabilities& codec) const override {
+    RulePlan plan;
+    add_to_plan(plan, Trial::File, job(), codec);
+    return plan;
+  }
+
+  [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
+    if (!is_wanted(index)) return std::nullopt;
+    return Case{std::string(name_of(Trial::File)), files_[index].name, files_[index].content};
+  }
+
+  Result<RangeResult> check(Range range, Codec& codec) override {
+    RangeResult result;
+    for (std::uint64_t index = range.begin; index < range.end; ++index) {
+      if (!is_wanted(index) || !checker(codec).applies(Trial::File)) continue;
+      const RangeResult walked = TRY(walk_alone(index, codec));
+      add_to(result.tally, walked.tally);
+      result.findings.insert(result.findings.end(), walked.findings.begin(), walked.findings.end());
+    }
+    return result;
+  }
+
+  [[nodiscard]] std::vector<std::uint64_t> long_cases() const override {
+    std::vector<std::uint64_t> indexes;
+    if (!job().stream.all_chunkings || !is_selected(Trial::Stream, job())) return indexes;
+    for (std::uint64_t index = 0; index < size(); ++index) {
+      if (is_wanted(index) && files_[index].content.size() > job().stream.all_chunkings_bytes) indexes.push_back(index);
+    }
+    return indexes;
+  }
+
+  Result<Explored> explore(const Exploration& task, Codec& codec) override {
+    if (!checker(codec).applies(Trial::File)) return Explored{};
+    auto explored = checker(codec).explore(files_[task.index], task);
+    if (!explored) return fail("{}: {}", files_[task.index].name, explored.error().message);
+    return explored;
+  }
+
+ private:
+  [[nodiscard]] bool is_wanted(std::uint64_t index) const { return files_[index].name.contains(job().case_filter); }
+
+  Result<RangeResult> walk_alone(std::uint64_t index, Codec& codec) {
+    LongWalk walk(index);
+    while (!walk.done()) {
+      for (std::uint64_t number = 0, wave = walk.wave(); wave == walk.wave(); ++number) {
+        const Explored explored = TRY(explore(walk.task(number), codec));
+        TRY(walk.absorb(wave, number, explored));
+      }
+    }
+    return walk.result();
+  }
+
+  const std::vector<InputFile>& files_;
+};
+
+}  // namespace
+
+Result<std::vector<InputFile>> read_markdown_files(std::span<const fs::path> paths, const fs::path& folder) {
+  std::vector<InputFile> files;
+  std::set<fs::path> seen;
+  std::size_t bytes = 0;
+  for (const fs::path& given : paths) {
+    const fs::path root = folder / given;
+    const auto found = TRY(find_files(root, {".md", ".markdown", ".mdown", ".mkd", ".mdx"}));
+    if (found.empty()) return fail("{} holds no Markdown file (.md, .markdown, .mdown, .mkd or .mdx)", root.string());
+    for (const fs::path& path : found) {
+      const fs::path name = (path == root ? given : given / path.lexically_relative(root)).lexically_normal();
+      if (!seen.insert(name).second) continue;
+      files.push_back(TRY(read_markdown_file(path, name)));
+      TRY(check_job_input_bytes(bytes += files.back().content.size()));
+    }
+  }
+  return files;
+}
+
+Result<std::vector<InputFile>> load_files_part(const Settings& settings, const fs::path& folder) {
+  TRY(settings.allow_only({"kind", "paths"}));
+  const std::vector<std::string> paths = TRY(settings.texts("paths"));
+  if (paths.empty()) return settings.error("paths", "a files part needs paths = [...]");
+  return read_markdown_files(std::vector<fs::path>(paths.begin(), paths.end()), folder);
+}
+
+Result<std::unique_ptr<Workload>> make_files_part(const Settings& /*settings*/, const Part& part, const Job& job) {
+  auto workload = std::make_unique<FilesPart>(part, job);
+  for (const std::uint64_t index : workload->long_cases()) {
+    if (part.files[index].content.size() <= kMaxAllChunkingsBytes) continue;
+    return fail("{} is larger than the limit of {} KiB for all chunkings", part.files[index].name,
+                kMaxAllChunkingsBytes >> 10);
+  }
+  return workload;
+}
+
+}  // namespace markproof

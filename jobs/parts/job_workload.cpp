@@ -1,0 +1,151 @@
+#include "jobs/parts/job_workload.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "jobs/job.hpp"
+#include "jobs/parts/part_kinds.hpp"
+#include "jobs/rules/checker.hpp"
+#include "jobs/space/count.hpp"
+
+namespace markproof {
+
+namespace {
+
+// All that decides which cases there are and how they are judged; nothing that belongs to one machine or one run.
+std::string fingerprint_of(const Job& job) {
+  const std::string essence = encode_job({.bound = job.bound,
+                                          .parts = job.parts,
+                                          .part = job.part,
+                                          .case_filter = job.case_filter,
+                                          .rules = job.rules,
+                                          .equality = job.equality,
+                                          .stream = job.stream});
+  return fmt::format("{:016x}", hash_text(essence, kSignatureVersion));
+}
+
+class JobWorkload final : public Workload {
+ public:
+  explicit JobWorkload(Job job) : job_(std::move(job)), fingerprint_(fingerprint_of(job_)) {}
+
+  Result<> make_parts() {
+    for (const Part& part : job_.parts) {
+      const Settings settings = TRY(Settings::parse(part.settings, fmt::format("the {} part", printable(part.kind))));
+      const PartKind* kind = TRY(part_kind_named(part.kind));
+      auto workload = TRY(kind->make(settings, part, job_));
+      const std::uint64_t end = capped_sum(size(), workload->size());
+      if (end == kTooMany) return too_many_cases();
+      parts_.push_back({{size(), end}, std::move(workload)});
+    }
+    return size() > 0 ? Result<>() : fail("the job has no cases at this bound and --part");
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return parts_.empty() ? 0 : parts_.back().range.end; }
+  [[nodiscard]] std::string fingerprint() const override { return fingerprint_; }
+
+  [[nodiscard]] std::vector<Range> sections() const override {
+    std::vector<Range> all;
+    for (const auto& [range, workload] : parts_) {
+      for (const Range section : workload->sections()) {
+        if (section.size() > 0) all.push_back({range.begin + section.begin, range.begin + section.end});
+      }
+    }
+    return all;
+  }
+
+  [[nodiscard]] RulePlan rules(const Capabilities& codec) const override {
+    RulePlan plan;
+    for (const Placed& part : parts_) add_to_plan(plan, part.workload->rules(codec));
+    return plan;
+  }
+
+  [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
+    const Placed* part = TRY(part_at(index));
+    return part->workload->case_at(index - part->range.begin);
+  }
+
+  Result<RangeResult> check(Range range, Codec& codec) override {
+    if (range.begin > range.end || range.end > size()) return past_the_end(range.end);
+    TRY(require_some_rule(codec));
+    RangeResult result;
+    for (const auto& [own, workload] : parts_) {
+      const Range shared{std::max(range.begin, own.begin), std::min(range.end, own.end)};
+      if (shared.begin >= shared.end) continue;
+      RangeResult checked = TRY(workload->check({shared.begin - own.begin, shared.end - own.begin}, codec));
+      add_to(result.tally, checked.tally);
+      for (Finding& finding : checked.findings) result.findings.emplace_back(std::move(finding)).index += own.begin;
+    }
+    return result;
+  }
+
+  Result<std::vector<Explanation>> explain(const Case& subject, Codec& codec) override {
+    if (trial_named(subject.part)) return checker_.get(job_, codec).explain(subject);
+    // Only the part that made such a case can explain it; the others refuse.
+    Result<std::vector<Explanation>> explained;
+    for (const Placed& part : parts_) {
+      explained = part.workload->explain(subject, codec);
+      if (explained) break;
+    }
+    return explained;
+  }
+
+  [[nodiscard]] std::vector<std::uint64_t> long_cases() const override {
+    std::vector<std::uint64_t> all;
+    for (const auto& [range, workload] : parts_) {
+      for (const std::uint64_t index : workload->long_cases()) all.push_back(range.begin + index);
+    }
+    return all;
+  }
+
+  Result<Explored> explore(const Exploration& task, Codec& codec) override {
+    TRY(require_some_rule(codec));
+    const Placed* part = TRY(part_at(task.index));
+    Explored explored =
+        TRY(part->workload->explore({task.index - part->range.begin, task.prefixes, task.states}, codec));
+    for (ChunkedFinding& found : explored.findings) found.finding.index = task.index;
+    return explored;
+  }
+
+ private:
+  struct Placed {
+    Range range;
+    std::unique_ptr<Workload> workload;
+  };
+
+  [[nodiscard]] std::unexpected<Error> past_the_end(std::uint64_t index) const {
+    return fail("index {} is outside the job's {} indexes", index, size());
+  }
+
+  [[nodiscard]] Result<const Placed*> part_at(std::uint64_t index) const {
+    if (index >= size()) return past_the_end(index);
+    return &*std::ranges::find_if(parts_, [&](const Placed& part) { return index < part.range.end; });
+  }
+
+  // A run in which nothing can fail must not pass.
+  Result<> require_some_rule(const Codec& codec) {
+    if (std::exchange(vetted_, 0) != codec.instance()) {
+      const RulePlan plan = rules(codec.capabilities());
+      std::string reasons;
+      for (const auto& [rule, reason] : plan.not_run) reasons += fmt::format("\n  {}: {}", rule, reason);
+      if (plan.run.empty()) return fail("no rule can run on this codec:{}", reasons);
+    }
+    vetted_ = codec.instance();
+    return {};
+  }
+
+  Job job_;
+  std::string fingerprint_;
+  std::vector<Placed> parts_;
+  CheckerSlot checker_;
+  std::uint64_t vetted_ = 0;  // the codec that some rule is known to run on
+};
+
+}  // namespace
+
+Result<std::unique_ptr<Workload>> make_workload(const Job& job) {
+  auto workload = std::make_unique<JobWorkload>(job);
+  TRY(workload->make_parts());
+  return workload;
+}
+
+}  // namespace markproof

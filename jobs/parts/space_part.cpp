@@ -1,0 +1,180 @@
+#include "jobs/parts/space_part.hpp"
+
+#include <algorithm>
+
+#include "base/files.hpp"
+#include "jobs/parts/markdown_part.hpp"
+#include "jobs/space/count.hpp"
+#include "jobs/space/space.hpp"
+
+namespace markproof {
+
+namespace {
+
+// Every `step`-th index of a range.
+struct Lane {
+  std::uint64_t next;
+  std::uint64_t end;
+  std::uint64_t step;
+};
+
+// The sources of some indexes, in one buffer that is used again for each batch.
+class SourceBatch {
+ public:
+  // Takes indexes out of `lane`. `offset` is the index of the space's first source.
+  void fill(const Space& space, std::uint64_t offset, Lane& lane, std::size_t limit, std::string_view filter) {
+    text_.clear();
+    ends_.clear();
+    indexes_.clear();
+    for (; lane.next < lane.end && indexes_.size() < limit; lane.next += lane.step) {
+      if (!space.source_at(lane.next - offset, source_)) continue;
+      if (!filter.empty() && !identity_of(space.trial(), source_).contains(filter)) continue;
+      ends_.push_back((text_ += source_).size());
+      indexes_.push_back(lane.next);
+    }
+    sources_.clear();
+    std::size_t begin = 0;
+    for (const std::size_t source_end : ends_) {
+      sources_.emplace_back(text_.data() + begin, source_end - begin);
+      begin = source_end;
+    }
+  }
+
+  [[nodiscard]] const std::vector<std::string_view>& sources() const { return sources_; }
+  [[nodiscard]] std::uint64_t index(std::size_t at) const { return indexes_[at]; }
+
+ private:
+  std::string source_;
+  std::string text_;
+  std::vector<std::size_t> ends_;
+  std::vector<std::uint64_t> indexes_;
+  std::vector<std::string_view> sources_;
+};
+
+class SpacePart final : public MarkdownPart {
+ public:
+  using MarkdownPart::MarkdownPart;
+
+  Result<> add(std::unique_ptr<Space> space) {
+    const std::uint64_t end = capped_sum(size(), is_selected(space->trial(), job()) ? space->size() : 0);
+    if (end == kTooMany) return too_many_cases();
+    spaces_.push_back({{size(), end}, std::move(space)});
+    return {};
+  }
+
+  [[nodiscard]] std::uint64_t size() const override { return spaces_.empty() ? 0 : spaces_.back().range.end; }
+
+  [[nodiscard]] std::vector<Range> sections() const override {
+    std::vector<Range> all;
+    all.reserve(spaces_.size());
+    for (const Placed& placed : spaces_) all.push_back(placed.range);
+    return all;
+  }
+
+  [[nodiscard]] RulePlan rules(const Capabilities& codec) const override {
+    RulePlan plan;
+    for (const auto& [range, space] : spaces_) {
+      if (space->size() > 0) add_to_plan(plan, space->trial(), job(), codec);
+    }
+    return plan;
+  }
+
+  [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
+    const auto& [range, space] = *std::ranges::find_if(spaces_, [&](const Placed& p) { return index < p.range.end; });
+    Case found{.part = std::string(name_of(space->trial()))};
+    if (!space->source_at(index - range.begin, found.source)) return std::nullopt;
+    found.identity = identity_of(space->trial(), found.source);
+    if (!found.identity.contains(job().case_filter)) return std::nullopt;
+    space->describe(index - range.begin, found);
+    return found;
+  }
+
+  Result<RangeResult> check(Range range, Codec& codec) override {
+    Checker& checking = checker(codec);
+    RangeResult result;
+    for (const auto& [own, space] : spaces_) {
+      const std::uint64_t end = std::min(range.end, own.end);
+      const std::uint64_t begin = std::max(range.begin, own.begin);
+      if (begin >= end || !checking.applies(space->trial())) continue;
+      const std::size_t limit = checking.batch_size(space->trial());
+      // Like sources take like branches in a codec, which makes a batch of them a tenth faster.
+      const std::uint64_t period = space->period_at(begin - own.begin);
+      const std::uint64_t step = (end - begin) / period >= limit / 4 ? period : 1;
+      for (std::uint64_t first = begin; first < begin + step; ++first) {
+        for (Lane lane{first, end, step}; lane.next < end;) {
+          batch_.fill(*space, own.begin, lane, limit, job().case_filter);
+          add_findings(space->trial(), TRY(checking.check(space->trial(), batch_.sources())), result.findings);
+        }
+      }
+    }
+    std::ranges::stable_sort(result.findings, {}, &Finding::index);
+    result.tally = checking.take_tally();
+    return result;
+  }
+
+ private:
+  struct Placed {
+    Range range;
+    std::unique_ptr<Space> space;
+  };
+
+  void add_findings(Trial trial, const std::vector<Verdict>& verdicts, std::vector<Finding>& findings) const {
+    for (std::size_t at = 0; at < verdicts.size(); ++at) {
+      if (verdicts[at].refused) continue;
+      const std::string_view source = batch_.sources()[at];
+      for (const auto& failure : verdicts[at].failures()) {
+        findings.push_back(finding_of(*failure, batch_.index(at), identity_of(trial, source), source));
+      }
+    }
+  }
+
+  std::vector<Placed> spaces_;
+  SourceBatch batch_;
+};
+
+using MakeSpaces = Result<Spaces> (*)(std::span<const Settings> files, const Bound& bound);
+
+Result<std::unique_ptr<Workload>> make_space_part(const Part& part, const Job& job, MakeSpaces make_spaces) {
+  const std::vector<Settings> files = TRY(parse_space_files(part));
+  auto workload = std::make_unique<SpacePart>(job);
+  for (auto& space : TRY(make_spaces(files, job.bound))) TRY(workload->add(std::move(space)));
+  return workload;
+}
+
+}  // namespace
+
+Result<std::vector<Settings>> parse_space_files(const Part& part) {
+  std::vector<Settings> files;
+  for (const InputFile& file : part.files) {
+    files.push_back(TRY(Settings::parse(file.content, file.name)));
+    TRY(files.back().require_version(kJobVersion));
+  }
+  return files;
+}
+
+Result<std::vector<InputFile>> load_space_part(const Settings& settings, const std::filesystem::path& folder) {
+  TRY(settings.allow_only({"kind", "spaces"}));
+  return read_space_files(settings, folder);
+}
+
+Result<std::vector<InputFile>> read_space_files(const Settings& settings, const std::filesystem::path& folder) {
+  const auto names = settings.has("spaces") ? TRY(settings.texts("spaces")) : std::vector{TRY(settings.text("kind"))};
+  if (names.empty()) return settings.error("spaces", "spaces must name at least one space");
+  std::vector<InputFile> files;
+  for (const std::string& name : names) {
+    const auto path = find_toml(name, folder, "jobs/spaces");
+    if (!path) return settings.error("spaces", path.error().message);
+    files.push_back({name, TRY(read_text_file(*path, kMaxJobInputBytes))});
+  }
+  return files;
+}
+
+Result<std::unique_ptr<Workload>> make_classic_part(const Settings& /*settings*/, const Part& part, const Job& job) {
+  return make_space_part(part, job, make_classic_spaces);
+}
+
+Result<std::unique_ptr<Workload>> make_grammar_part(const Settings& /*settings*/, const Part& part, const Job& job) {
+  return make_space_part(part, job, make_grammar_spaces);
+}
+
+}  // namespace markproof

@@ -1,0 +1,2 @@
+markproof_layer(STATIC)
+target_link_libraries(markproof_results PUBLIC markproof::jobs)

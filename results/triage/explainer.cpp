@@ -1,0 +1,113 @@
+#include "results/triage/explainer.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <nlohmann/json.hpp>
+
+#include "base/clipped.hpp"
+#include "base/platform/limits.hpp"
+#include "base/text.hpp"
+
+namespace markproof {
+
+// Found by argument-dependent lookup, so they cannot be in the anonymous namespace.
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, part, identity, source, only_rule)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, identity, signature, detail)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, finding, serialized, expected, actual, cuts)
+
+namespace {
+
+constexpr std::size_t kBytesPerStep = 2048;
+constexpr std::uint64_t kCrashSteps = 100;
+constexpr std::uint64_t kTimeoutSteps = 5000;
+constexpr std::size_t kRememberedSourceBytes = 256;
+constexpr std::size_t kRememberedAnswers = 20'000;
+constexpr std::size_t kExplanationBytes = 32'768;
+
+std::string json_line(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
+}
+
+// The child's side: a greeting, then one line of explanations for each line that holds a case.
+int serve_explanations(Workload& workload, const CodecSpec& spec) {
+  std::FILE* requests = fdopen(3, "re");
+  std::FILE* replies = fdopen(4, "we");
+  const auto reply = [&](const nlohmann::json& value) {
+    std::fputs(json_line(value).c_str(), replies);
+    std::fflush(replies);
+  };
+  const auto opened = open_codec(spec);
+  if (!opened) {
+    reply({{"error", opened.error().message}});
+    return 1;
+  }
+  if (!opened->codec->capabilities().external) limit_memory_growth(spec.memory_mib);
+  reply({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().parse_slice}});
+  char* line = nullptr;
+  for (std::size_t room = 0; getline(&line, &room, requests) > 0;) {
+    auto found = workload.explain(nlohmann::json::parse(line), *opened->codec).value_or(std::vector<Explanation>());
+    for (Explanation& one : found) {
+      for (auto* text : {&one.serialized, &one.expected, &one.actual}) *text = clipped(*text, kExplanationBytes);
+    }
+    reply(found);
+  }
+  return 0;
+}
+
+}  // namespace
+
+bool is_timeout(std::string_view signature) { return signature.ends_with(" timed out"); }
+
+Result<> Explainer::start() {
+  if (child_) return {};
+  auto child = TRY(external::Process::start(
+      {.body = [this] { return serve_explanations(workload_, spec_); }, .own_descriptors = true}));
+  const auto line = child->receive(std::chrono::duration<double>(120 + spec_.deadline_seconds));
+  if (!line) return fail("the codec did not start");
+  const auto greeting = nlohmann::json::parse(*line);
+  if (greeting.contains("error")) return fail("{}", greeting["error"].get<std::string>());
+  build_ = greeting["build"];
+  parse_slice_ = greeting["parse_slice"];
+  child_ = std::move(child);
+  return {};
+}
+
+std::vector<Explanation> Explainer::ask(const Case& subject) {
+  charge(1 + subject.source.size() / kBytesPerStep);
+  if (!start()) {
+    steps_left_ = 0;
+    return {};
+  }
+  child_->send(json_line(subject));
+  // An external codec's hang takes up to three deadlines to confirm.
+  const auto line = child_->receive(std::chrono::duration<double>(10 + 4 * spec_.deadline_seconds));
+  if (!line) {
+    charge(line.error() == external::Process::Stop::Late ? kTimeoutSteps : kCrashSteps);
+    child_.reset();
+    return {};
+  }
+  std::vector<Explanation> found = nlohmann::json::parse(*line);
+  for (const Explanation& one : found) {
+    if (is_timeout(one.finding.signature)) charge(kTimeoutSteps);
+    if (one.finding.signature.ends_with(" crashed")) charge(kCrashSteps);
+  }
+  return found;
+}
+
+std::optional<Explanation> Explainer::explain(const Case& subject, std::string_view rule) {
+  const auto pick = [&](const std::vector<Explanation>& found) {
+    const auto match = std::ranges::find_if(found, [&](const Explanation& one) { return one.finding.rule == rule; });
+    return match == found.end() ? std::nullopt : std::optional(*match);
+  };
+  auto key = std::tuple(subject.part, subject.source, std::string(rule));
+  if (const auto known = answers_.find(key); known != answers_.end()) return pick(known->second);
+  if (exhausted()) return std::nullopt;
+  const Case asked{
+      .part = subject.part, .identity = subject.identity, .source = subject.source, .only_rule = std::string(rule)};
+  if (subject.source.size() > kRememberedSourceBytes) return pick(ask(asked));
+  if (answers_.size() == kRememberedAnswers) answers_.clear();
+  return pick(answers_[std::move(key)] = ask(asked));
+}
+
+}  // namespace markproof

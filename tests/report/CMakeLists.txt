@@ -1,1 +1,0 @@
-markproof_tests(markproof::jobs)
