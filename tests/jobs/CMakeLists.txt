@@ -1,1 +1,1 @@
-markproof_tests(markproof::jobs)
+markproof_tests(markproof::results)
