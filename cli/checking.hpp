@@ -1,7 +1,8 @@
 // What `check`, `coordinator` and `rerun` have in common: they differ only in where the job and the workers come from.
 #pragma once
 
-#include "cli/flags.hpp"
+#include "cli/job_flags.hpp"
+#include "cli/report_flags.hpp"
 
 namespace markproof::cli {
 

@@ -1,7 +1,7 @@
 // markproof merge: one complete run from the runs of its shards.
 #include "coordinator/merge.hpp"
 
-#include "cli/flags.hpp"
+#include "cli/report_flags.hpp"
 
 namespace markproof::cli {
 namespace {

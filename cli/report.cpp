@@ -1,5 +1,5 @@
 // markproof report: a stored run's summary and reports again, and its baseline update.
-#include "cli/flags.hpp"
+#include "cli/report_flags.hpp"
 
 namespace markproof::cli {
 namespace {

@@ -1,5 +1,5 @@
 // markproof worker: lends this machine's cores to a coordinator.
-#include "cli/flags.hpp"
+#include "cli/codec_flags.hpp"
 #include "jobs/parts/job_file.hpp"
 #include "worker/crew.hpp"
 

@@ -1,0 +1,28 @@
+// The flags that say which job to run.
+#pragma once
+
+#include "cli/flags.hpp"
+#include "jobs/job.hpp"
+
+namespace markproof::cli {
+
+// Which job, at which bound.
+struct JobFlags {
+  std::vector<Flag> flags();
+  [[nodiscard]] Result<Job> load() const;
+  // The words that give this job again. --case is left out, since reports add their own.
+  [[nodiscard]] std::vector<std::string> words() const;
+
+  std::optional<std::string> job;
+  std::optional<std::uint64_t> inline_tokens;
+  std::optional<std::uint64_t> blocks;
+  std::optional<std::uint64_t> size;
+  std::string part;
+  std::optional<std::string> case_text;
+  std::vector<std::string> files;
+  bool all_chunkings = false;
+  std::optional<double> deadline;
+  std::optional<std::uint64_t> memory;
+};
+
+}  // namespace markproof::cli
