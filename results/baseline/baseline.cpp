@@ -1,11 +1,10 @@
 #include "results/baseline/baseline.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "base/text.hpp"
+#include "results/run/json_line.hpp"
 
 namespace markproof {
 
@@ -126,14 +125,13 @@ std::string format_baseline(const Baseline& baseline) {
   std::vector<std::string> repins;
   repins.reserve(baseline.repins.size());
   for (const auto& [reason, moves] : baseline.repins) {
-    repins.push_back(fmt::format(R"({{"reason": {}, "moves": {}}})", json_quote(reason), nlohmann::json(moves).dump()));
+    repins.push_back(json_line({{"reason", reason}, {"moves", moves}}));
   }
   std::vector<std::string> rules;
   for (const auto& [rule, entries] : baseline.findings) {
     std::vector<std::string> lines;
     for (const auto& [identity, signature] : entries) {
-      lines.push_back(
-          fmt::format(R"({{"identity": {}, "signature": {}}})", json_quote(identity), json_quote(signature)));
+      lines.push_back(json_line({{"identity", identity}, {"signature", signature}}));
     }
     rules.push_back(json_quote(rule) + ": " + block("[]", lines, "    "));
   }

@@ -1,6 +1,6 @@
 #include "results/baseline/ratchet.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"

@@ -13,7 +13,7 @@
 #include "base/wording.hpp"
 #include "jobs/parts/job_workload.hpp"
 #include "results/report/notes.hpp"
-#include "results/report/report.hpp"
+#include "results/report/summary.hpp"
 #include "results/triage/explainer.hpp"
 
 namespace markproof {
@@ -64,7 +64,7 @@ class Concluder {
       TRY(classify(nullptr));
     }
     judge();
-    const std::string summary = summary_json(report_) + '\n';
+    const std::string summary = json_line(summary_json(report_)) + '\n';
     print(stdout, summary);
     TRY(print_unlisted());
     std::fflush(stdout);
@@ -100,8 +100,10 @@ class Concluder {
     return {};
   }
 
-  [[nodiscard]] std::string members_with_class(const Finding& finding, std::size_t class_index) const {
-    return finding_members(finding) + R"(, "class": )" + json_quote(triage_.classes()[class_index].name);
+  [[nodiscard]] OrderedJson with_class(const Finding& finding, std::size_t class_index) const {
+    OrderedJson json = finding_json(finding);
+    json["class"] = triage_.classes()[class_index].name;
+    return json;
   }
 
   Result<> classify(std::FILE* lines) {
@@ -115,7 +117,7 @@ class Concluder {
       count_in_class(report_.classes[class_index], finding, standing != Standing::Known);
       if (lines == nullptr) return {};
       count_in_map(report_.map, *workload_, finding);
-      if (written++ < cap_) print(lines, "{" + members_with_class(finding, class_index) + "}\n");
+      if (written++ < cap_) print(lines, json_line(with_class(finding, class_index)) + '\n');
       return {};
     });
   }
@@ -154,27 +156,27 @@ class Concluder {
     if (report_.options.case_text) {
       explainer.emplace(*workload_, report_.job.codec, report_.options.shrink_steps.value_or(kDefaultShrinkSteps));
     }
-    const auto walked = run_.for_each_finding([&](const Finding& finding) -> Result<> {
-      const Standing standing = ratchet_.standing(finding);
+    return run_.for_each_finding([&](const Finding& finding) -> Result<> {
+      const Standing standing = left == 0 ? Standing::Known : ratchet_.standing(finding);
       if (standing == Standing::Known) return {};
-      std::string line = "{" + members_with_class(finding, triage_.class_of(finding));
-      if (standing == Standing::Changed) line += R"(, "change": "changed")";
-      if (explainer) line += explanation_members(*explainer, finding);
-      print(stdout, line + "}\n");
-      if (--left == 0) return fail("enough");
+      OrderedJson json = with_class(finding, triage_.class_of(finding));
+      if (standing == Standing::Changed) json["change"] = "changed";
+      if (explainer) add_explanation(json, *explainer, finding);
+      print(stdout, json_line(json) + '\n');
+      --left;
       return {};
     });
-    return left == 0 ? Result<>() : walked;
   }
 
-  std::string explanation_members(Explainer& explainer, const Finding& finding) const {
-    if (is_timeout(finding.signature)) return "";
+  void add_explanation(OrderedJson& json, Explainer& explainer, const Finding& finding) const {
+    if (is_timeout(finding.signature)) return;
     const auto subject = workload_->case_at(finding.index).value_or(std::nullopt);
     const auto found = subject ? explainer.explain(*subject, finding.rule) : std::nullopt;
-    if (!found) return "";
-    return fmt::format(R"(, "serialized": {}, "expected": {}, "actual": {}, "cuts": [{}])",
-                       json_quote(found->serialized), json_quote(found->expected), json_quote(found->actual),
-                       fmt::join(found->cuts, ", "));
+    if (!found) return;
+    json.update({{"serialized", found->serialized},
+                 {"expected", found->expected},
+                 {"actual", found->actual},
+                 {"cuts", found->cuts}});
   }
 
   [[nodiscard]] Result<> write_reports(const fs::path& folder, std::string_view summary) const {

@@ -6,7 +6,7 @@
 
 #include "base/text.hpp"
 #include "base/wording.hpp"
-#include "results/report/report.hpp"
+#include "results/report/summary.hpp"
 
 namespace markproof {
 
@@ -55,7 +55,9 @@ struct Differences {
       const std::string_view change = standing == Standing::New ? missing : changed;
       if (standing == Standing::Known || change.empty()) return {};
       ++counts[std::string(change)];
-      fmt::print(lines.get(), "{{\"change\": \"{}\", {}}}\n", change, finding_members(finding));
+      OrderedJson json{{"change", change}};
+      json.update(finding_json(finding));
+      fmt::print(lines.get(), "{}\n", json_line(json));
       return {};
     });
   }
@@ -87,8 +89,10 @@ Result<bool> print_diff(const FinishedRun& before, const FinishedRun& after) {
   const auto refused = [](const RunFacts& facts) { return count_in(facts.tally, "refused"); };
   const bool comparable = old.fingerprint == now.fingerprint && old.rules.run == now.rules.run &&
                           old.complete == now.complete && refused(old) == refused(now);
-  fmt::print("{{\"new\": {}, \"fixed\": {}, \"changed\": {}, \"same_cases\": {}, \"version\": {}}}\n", count("new"),
-             count("fixed"), count("changed"), comparable, kSummaryVersion);
+  OrderedJson summary;
+  for (const char* change : {"new", "fixed", "changed"}) summary[change] = count(change);
+  summary.update({{"same_cases", comparable}, {"version", kSummaryVersion}});
+  fmt::print("{}\n", json_line(summary));
   TRY(copy_to_output(found.lines.get()));
   if (!comparable) {
     fmt::print(

@@ -1,6 +1,6 @@
 #include "results/report/notes.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 

@@ -11,8 +11,6 @@
 
 namespace markproof {
 
-inline constexpr int kSummaryVersion = 1;
-
 struct ClassReport {
   FindingClass about;
   std::uint64_t findings = 0;
@@ -38,11 +36,7 @@ struct Report {
   std::vector<std::string> notes;
 };
 
-// The finding as the members of a JSON object, without the braces.
-std::string finding_members(const Finding& finding);
-
-// One line each, with no final newline.
-std::string summary_json(const Report& report);
+// One line, with no final newline.
 std::string verdict_sentence(const Report& report);
 
 // The classes, what is wrong with the baseline, the notes and the verdict, for people.

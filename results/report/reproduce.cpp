@@ -1,5 +1,5 @@
 // The command that shows a finding again, and a test of it for the codec's own suite.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
-#include <nlohmann/json.hpp>
 
 #include "base/clipped.hpp"
 #include "base/platform/limits.hpp"
-#include "base/text.hpp"
+#include "results/run/json_line.hpp"
+#include "results/triage/helpers.hpp"
 
 namespace markproof {
 
@@ -25,37 +25,39 @@ constexpr std::size_t kRememberedSourceBytes = 256;
 constexpr std::size_t kRememberedAnswers = 20'000;
 constexpr std::size_t kExplanationBytes = 32'768;
 
-std::string json_line(const nlohmann::json& value) {
-  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n';
-}
-
 // The child's side: a greeting, then one line of explanations for each line that holds a case.
 int serve_explanations(Workload& workload, const CodecSpec& spec) {
   std::FILE* requests = fdopen(3, "re");
   std::FILE* replies = fdopen(4, "we");
-  const auto reply = [&](const nlohmann::json& value) {
-    std::fputs(json_line(value).c_str(), replies);
+  const auto reply = [&](const std::string& line) {
+    fmt::print(replies, "{}\n", line);
     std::fflush(replies);
   };
   const auto opened = open_codec(spec);
   if (!opened) {
-    reply({{"error", opened.error().message}});
+    reply(json_line({{"error", opened.error().message}}));
     return 1;
   }
   if (!opened->codec->capabilities().external) limit_memory_growth(spec.memory_mib);
-  reply({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().parse_slice}});
+  reply(json_line({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().parse_slice}}));
   char* line = nullptr;
   for (std::size_t room = 0; getline(&line, &room, requests) > 0;) {
-    auto found = workload.explain(nlohmann::json::parse(line), *opened->codec).value_or(std::vector<Explanation>());
-    for (Explanation& one : found) {
-      for (auto* text : {&one.serialized, &one.expected, &one.actual}) *text = clipped(*text, kExplanationBytes);
-    }
-    reply(found);
+    reply(answer_request(line, workload, *opened->codec));
   }
   return 0;
 }
 
 }  // namespace
+
+std::string answer_request(std::string_view request, Workload& workload, Codec& codec) try {
+  auto found = workload.explain(nlohmann::json::parse(request), codec).value_or(std::vector<Explanation>());
+  for (Explanation& one : found) {
+    for (auto* text : {&one.serialized, &one.expected, &one.actual}) *text = clipped(*text, kExplanationBytes);
+  }
+  return json_line(nlohmann::json(found));
+} catch (const nlohmann::json::exception&) {
+  return "[]";
+}
 
 bool is_timeout(std::string_view signature) { return signature.ends_with(" timed out"); }
 
@@ -79,7 +81,7 @@ std::vector<Explanation> Explainer::ask(const Case& subject) {
     steps_left_ = 0;
     return {};
   }
-  child_->send(json_line(subject));
+  child_->send(json_line(nlohmann::json(subject)) + '\n');
   // An external codec's hang takes up to three deadlines to confirm.
   const auto line = child_->receive(std::chrono::duration<double>(10 + 4 * spec_.deadline_seconds));
   if (!line) {

@@ -1,6 +1,7 @@
 #include "results/triage/triage.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/clipped.hpp"
 #include "base/text.hpp"
@@ -91,7 +92,7 @@ std::string class_name(const Example& root) {
 bool differ_in_one_mark(std::string_view one, std::string_view other) {
   if (one.size() != other.size()) return false;
   const std::size_t at = std::ranges::mismatch(one, other).in1 - one.begin();
-  const auto is_mark = [](char c) { return c > ' ' && !is_alnum(c); };
+  const auto is_mark = [](char c) { return std::ispunct(static_cast<unsigned char>(c)) != 0; };
   return at < one.size() && is_mark(one[at]) && is_mark(other[at]) && one.substr(at + 1) == other.substr(at + 1);
 }
 
