@@ -83,27 +83,26 @@ class Convert : public Command {
     ConvertOptions options{syntax_named(from_).syntax, syntax_named(to_).syntax};
     if (mode_) options.mode = mode_ == "preserving" ? Mode::Preserving : Mode::Normalising;
     if (route.base) options.base = base;
-    const Result<Conversion> result = convert(source, options);
-    if (!result) {
-      const bool in_base = result.error().message.starts_with(kInBasePage);
-      return fail("{}: {}", in_base ? route.base->string() : name, result.error().message);
-    }
-    for (const confluence::Event& event : result->events) {
+    const std::string base_name = route.base.value_or("").string();
+    options.name = name;
+    options.base_name = base_name;
+    const Conversion result = TRY(convert(source, options));
+    for (const confluence::Event& event : result.events) {
       tell(fmt::format("{}{}: {}: {}", name, event.line > 0 ? fmt::format(":{}", event.line) : "", name_of(event.kind),
                        event.message));
     }
-    if (!result->difference.empty()) {
+    if (!result.difference.empty()) {
       tell(fmt::format("{}: nothing is written, since the result does not read back as the input: {}", name,
-                       result->difference));
+                       result.difference));
       return Outcome::Differs;
     }
     if (route.output) {
-      TRY(write_file(*route.output, result->output));
+      TRY(write_file(*route.output, result.output));
     } else {
-      std::fwrite(result->output.data(), 1, result->output.size(), stdout);
+      std::fwrite(result.output.data(), 1, result.output.size(), stdout);
     }
-    if (result->unchanged) tell(name + ": unchanged");
-    return result->unchanged ? Outcome::Unchanged : Outcome::Converted;
+    if (result.unchanged) tell(name + ": unchanged");
+    return result.unchanged ? Outcome::Unchanged : Outcome::Converted;
   }
 
   [[nodiscard]] Result<std::vector<Route>> plan_folder() const {

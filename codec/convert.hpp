@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/result.hpp"
-#include "codec/confluence/events.hpp"
+#include "codec/confluence/model/events.hpp"
 #include "codec/document/node.hpp"
 
 namespace markproof {
@@ -19,6 +19,8 @@ struct ConvertOptions {
   Syntax to = Syntax::Markdown;
   std::optional<Mode> mode;              // by default preserving with a base, otherwise normalising
   std::optional<std::string_view> base;  // the storage page that the source was exported from; needs `to` Storage
+  std::string_view name;  // of the source and of the base: if given, an error starts with the one at fault
+  std::string_view base_name;
 };
 
 struct Conversion {

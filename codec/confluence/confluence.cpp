@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "codec/confluence/vocabulary.hpp"
+#include "codec/confluence/model/vocabulary.hpp"
 #include "codec/markdown/markdown.hpp"
 
 namespace markproof::confluence {
@@ -72,15 +72,30 @@ Result<std::string> to_markdown(std::string_view storage, Events* events) {
   return markdown::write(TRY(read_value(storage, events)));
 }
 
-Result<std::string> to_storage(std::string_view markdown, std::optional<std::string_view> base, Mode mode,
-                               Events* events) {
+Result<Node> read_markdown(std::string_view markdown, Events* events) {
   // Only events need the lines that preserving mode gives.
   Node document = TRY(markdown::read(markdown, events != nullptr ? Mode::Preserving : Mode::Normalising));
-  document = TRY(lower(std::move(document), events));
+  // Lowering would refuse it too, but knows only the line of its block, and never sees a NUL.
+  if (const std::size_t at = find_forbidden_character(markdown); at != std::string_view::npos) {
+    const Place place = place_of(markdown, at);
+    return fail("line {}, column {}: storage cannot hold the character {}", place.line, place.column,
+                character_name(markdown.substr(at)));
+  }
+  return lower(std::move(document), events);
+}
+
+Result<std::string> push(Node& document, std::optional<std::string_view> base, Mode mode, Events* events) {
   if (!base) return write(document, mode);
-  std::string storage = write(reattach(std::move(document), TRY(read(*base))), mode);
+  document = reattach(std::move(document), TRY(read(*base)));
+  std::string storage = write(document, mode);
   if (events != nullptr) std::ranges::move(compare_comments(*base, storage), std::back_inserter(*events));
   return storage;
+}
+
+Result<std::string> to_storage(std::string_view markdown, std::optional<std::string_view> base, Mode mode,
+                               Events* events) {
+  Node document = TRY(read_markdown(markdown, events));
+  return push(document, base, mode, events);
 }
 
 }  // namespace markproof::confluence

@@ -5,37 +5,19 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
 
-#include "base/result.hpp"
-#include "codec/confluence/events.hpp"
-#include "codec/document/node.hpp"
+#include "codec/confluence/model/steps.hpp"
 
 namespace markproof::confluence {
 
-// The page as Markdown shows it, settled. All else (ids, widths, comment anchors, spelling) is in the origins of its
-// blocks. The document is the same in both modes; they differ in how it is written.
-// Ill-formed XML is an error with its line and column.
-Result<Node> read(std::string_view storage, Events* events = nullptr);
-
-// The same document without origins, which is quicker where it will not be written as storage.
-Result<Node> read_value(std::string_view storage, Events* events = nullptr);
-
-// Turns any document into one that storage can hold, so that read(write(lowered)) == lowered. What `read` returns is
-// left as it is. Events and errors have lines if the document was read from Markdown in preserving mode.
-Result<Node> lower(Node document, Events* events = nullptr);
-
-// Gives each block of a lowered document the origin of the block of `base` that it was exported from, found by
-// content. The document's value does not change.
-Node reattach(Node edited, Node base);
-
-// Writes a document that was read or lowered. Both modes keep what origins hide, such as ids. Preserving mode also
-// keeps the bytes of all that has not changed; normalising mode writes one canonical spelling.
-std::string write(const Node& document, Mode mode = Mode::Normalising);
-
 // An event for each inline comment of the page `base` whose anchor is gone from `result`, or holds other text there.
 Events compare_comments(std::string_view base, std::string_view result);
+
+// Reattaches a lowered document to the page that it was exported from, if there is one, and writes it. It fails only
+// if that page is ill-formed. `document` is left as what the result must read back as.
+Result<std::string> push(Node& document, std::optional<std::string_view> base, Mode mode, Events* events = nullptr);
+// Reads Markdown and lowers it.
+Result<Node> read_markdown(std::string_view markdown, Events* events = nullptr);
 
 // The whole export and the whole push, without the read-back check that codec/convert.hpp adds.
 Result<std::string> to_markdown(std::string_view storage, Events* events = nullptr);
