@@ -5,8 +5,7 @@
 #include <sstream>
 #include <unordered_set>
 
-#include "codec/confluence/address.hpp"
-#include "codec/confluence/vocabulary.hpp"
+#include "codec/confluence/model/vocabulary.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/tags.hpp"
@@ -159,7 +158,10 @@ std::set<std::string> syntax_of_the_codec() {
   }
 
   using namespace confluence;
-  for (const std::string& scheme : url_schemes()) syntax.insert(".url=" + scheme);
+  for (const auto* scheme :
+       {"page", "attachment", "user", "blogpost", "space", "shortcut", "content", "image-url", "anchor"}) {
+    syntax.insert(fmt::format(".url=confluence-{}", scheme));
+  }
   for (const auto name : {kMacroContainer, kAdfExtension, kAdfNode, kFigure})
     syntax.insert(fmt::format("container:{}", name));
   for (const auto name : {kNamedMacro, kRawMacro, kEmoticon, kPlaceholder})
