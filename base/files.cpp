@@ -8,6 +8,7 @@
 #include <cstring>
 #include <memory>
 
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 
 namespace markproof {
@@ -109,7 +110,7 @@ Result<std::vector<fs::path>> find_files(const fs::path& root, std::initializer_
 
 fs::path shipped_path(const fs::path& relative) {
   std::error_code error;
-  const fs::path home = fs::read_symlink("/proc/self/exe", error).parent_path();
+  const fs::path home = program_folder();
   const fs::path built = home / "share/markproof";
   return (fs::exists(built, error) ? built : home.parent_path() / "share/markproof") / relative;
 }

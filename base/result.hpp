@@ -11,6 +11,7 @@ namespace markproof {
 
 struct Error {
   std::string message;
+  bool past_limit = false;  // the input may be sound, but is larger or deeper than a stated limit
 };
 
 template <typename T = void>

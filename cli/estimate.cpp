@@ -39,7 +39,7 @@ Result<double> sample_seconds(const Job& job, const Workload& workload, std::siz
 
 Result<> print_estimate(const Job& job, const Workload& workload, std::size_t jobs) {
   const double seconds = TRY(sample_seconds(job, workload, jobs));
-  const double wall = seconds / std::min(jobs, worker::usable_cores());
+  const double wall = seconds / std::min(jobs, usable_cores());
   fmt::print(R"({{"indexes": {}, "worker_seconds": {:.1f}, "jobs": {}, "wall_seconds": {:.1f}}})"
              "\n",
              workload.size(), seconds, jobs, wall);

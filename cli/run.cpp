@@ -17,7 +17,7 @@ using coordinator::RunStore;
 namespace {
 
 Result<worker::Crew::News> look_in_on(worker::Crew& crew) {
-  if (worker::StopSignals::received()) return fail("stopped by a signal");
+  if (StopSignals::received()) return fail("stopped by a signal");
   return crew.look_in();
 }
 
@@ -57,7 +57,7 @@ coordinator::RunHeader make_header(const Job& job, const Workload& workload, con
 
 Result<coordinator::Served> coordinate(const Job& job, const Workload& workload, RunStore& store,
                                        const RunOptions& options, double started) {
-  const worker::StopSignals signals;
+  const StopSignals signals;
   Listener listener = TRY(options.bind ? Listener::bind(*options.bind, options.keys) : Listener::bind_private());
   worker::Crew crew({listener.local_endpoint(), options.keys, job.codec, INFINITY, options.open});
   TRY(crew.hire(options.jobs));
@@ -90,7 +90,7 @@ void rebase(std::string& path, const fs::path& started_in) {
 }  // namespace
 
 Result<Run> run_job(const Job& job, const RunOptions& options) {
-  const double started = wire::monotonic_seconds();
+  const double started = monotonic_seconds();
   if (options.resume && !options.out) return fail("--resume needs --out, the folder of the run to resume");
   // A file size limit is then a failed write, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);

@@ -17,8 +17,8 @@ namespace markproof::cli {
 struct RunOptions {
   std::optional<std::string> out;  // the folder for run.db; with none, the store is temporary
   bool resume = false;
-  std::size_t jobs = worker::usable_cores();  // workers on this machine
-  bool quiet = false;                         // no progress
+  std::size_t jobs = usable_cores();  // workers on this machine
+  bool quiet = false;                 // no progress
 
   std::optional<coordinator::Selection> selection;  // the whole workload, in order, if not set
   std::string scope;                                // why only some indexes are selected; see RunHeader

@@ -2,13 +2,14 @@
 
 #include <arpa/inet.h>
 #include <sodium.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <charconv>
 #include <filesystem>
 #include <unordered_map>
 
+#include "base/platform/limits.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "schema/socket.hpp"
 
@@ -21,14 +22,6 @@ constexpr std::size_t kMaxArrivals = 64;
 constexpr std::size_t kMaxArrivalBytes = std::size_t{8} << 20;
 // Time for the last Over to leave.
 constexpr int kFarewellMilliseconds = 200;
-
-// Each worker takes a descriptor, and the usual soft limit is 1,024.
-void allow_many_connections() {
-  rlimit files{};
-  getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
-  setrlimit(RLIMIT_NOFILE, &files);
-}
 
 Result<std::string> checked_endpoint(const std::string& endpoint, bool has_secret) {
   if (endpoint.starts_with("ipc://")) {
@@ -98,12 +91,12 @@ Result<Listener> Listener::bind(const std::string& endpoint, const std::optional
 }
 
 Result<Listener> Listener::bind_private() {
-  return bind(fmt::format("ipc://@markproof-{:016x}", wire::random_id()), std::nullopt, true);
+  return bind("ipc://" + fileless_socket_path(fmt::format("markproof-{:016x}", wire::random_id())), std::nullopt, true);
 }
 
 Result<Listener> Listener::bind(const std::string& endpoint, const std::optional<wire::Keys>& keys,
                                 bool own_user_only) try {
-  allow_many_connections();
+  allow_many_descriptors();
   auto it = std::make_unique<State>();
   it->keys = keys;
   // ZeroMQ hangs up on a frame above its limit without telling us. With some room, one that is just too large is

@@ -26,7 +26,7 @@ class Server {
       : listener_(listener),
         store_(store),
         options_(options),
-        now_(wire::monotonic_seconds()),
+        now_(monotonic_seconds()),
         logic_(assignment, options.timing, store, now_),
         progress_(assignment.selection->size(), options.quiet, now_),
         accounted_until_(options.started),
@@ -56,7 +56,7 @@ class Server {
   }
 
   void take_in(const Listener::Arrivals& arrivals) {
-    now_ = wire::monotonic_seconds();
+    now_ = monotonic_seconds();
     for (const wire::Message& message : arrivals.messages) logic_.receive(message, now_);
     count(event::kBadFrame, arrivals.bad_frames, "dropped a malformed or oversized message");
     count(event::kFailedHandshake, arrivals.failed_handshakes,
@@ -81,7 +81,7 @@ class Server {
     listener_.forget_workers_unless([&](std::uint64_t worker) { return logic_.knows(worker); });
     if (shards_done() != committed_) TRY(commit());
     publish(true);
-    const double took = wire::monotonic_seconds() - now_;
+    const double took = monotonic_seconds() - now_;
     next_commit_ = now_ + took + std::clamp(took / kCommitShare, kCommitSeconds, kLongestUncommitted);
     return {};
   }
@@ -117,7 +117,7 @@ class Server {
 
   void linger() {
     flush();
-    for (const double end = wire::monotonic_seconds() + options_.linger_seconds; wire::monotonic_seconds() < end;) {
+    for (const double end = monotonic_seconds() + options_.linger_seconds; monotonic_seconds() < end;) {
       for (const wire::Message& message : listener_.receive(kTickSeconds).messages) logic_.receive(message, now_);
       flush();
     }

@@ -5,7 +5,6 @@
 
 #include <array>
 #include <bit>
-#include <chrono>
 #include <cmath>
 #include <cstring>
 
@@ -236,10 +235,6 @@ std::uint64_t random_id() {
   std::uint64_t id = 0;
   while (id == 0) randombytes_buf(&id, sizeof id);
   return id;
-}
-
-double monotonic_seconds() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace markproof::wire

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "base/platform/system.hpp"
 #include "jobs/workload.hpp"
 
 namespace markproof::wire {
@@ -92,7 +93,6 @@ std::optional<Message> decode(std::string_view frame);
 // Names a run or a worker. Never 0.
 std::uint64_t random_id();
 
-// Seconds on a clock that only moves forward.
-double monotonic_seconds();
+using markproof::monotonic_seconds;
 
 }  // namespace markproof::wire

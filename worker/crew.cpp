@@ -17,8 +17,8 @@ Crew::~Crew() {
     member.process.signal(SIGTERM);
     member.process.signal(SIGCONT);
   }
-  const double deadline = wire::monotonic_seconds() + kGraceSeconds;
-  for (const Member& member : members_) member.process.ends_within(deadline - wire::monotonic_seconds());
+  const double deadline = monotonic_seconds() + kGraceSeconds;
+  for (const Member& member : members_) member.process.ends_within(deadline - monotonic_seconds());
 }
 
 Result<Crew::Member> Crew::start_member() const {
@@ -41,7 +41,7 @@ Result<> Crew::hire(std::size_t count) {
 Result<Crew::News> Crew::look_in() {
   News news;
   for (Member& member : members_) {
-    if (!member.process.ends_within(0)) continue;
+    if (!member.process.speaks_within(0)) continue;
     const auto last_words = read_frame(member.process.socket());
     if (last_words && !last_words->empty()) return fail("{}", *last_words);
     if (last_words) return News{.run_ended = true};

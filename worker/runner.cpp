@@ -1,8 +1,6 @@
 #include "worker/runner.hpp"
 
-#include <poll.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,7 +13,7 @@ namespace markproof::worker {
 
 namespace {
 
-constexpr int kTickMilliseconds = 50;
+constexpr double kTickSeconds = 0.05;
 
 void say(int socket, wire::Body body) { write_frame(socket, wire::encode({.body = std::move(body)})); }
 
@@ -81,6 +79,7 @@ Result<std::unique_ptr<Runner>> Runner::start(const CodecOpener& open, const Cod
   void* shared = mmap(nullptr, sizeof(CallMarker), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   if (shared == MAP_FAILED) return fail("out of memory");
   const std::shared_ptr<CallMarker> marker(new (shared) CallMarker, [](CallMarker* it) { munmap(it, sizeof *it); });
+  adopt_orphans();
   Child child = TRY(Child::start(Child::Group::Own, [&](int socket) {
     dup2(STDERR_FILENO, STDOUT_FILENO);  // standard output is the summary's
     const Result<> served = serve_worker(socket, open, spec, *marker, isolation);
@@ -91,10 +90,11 @@ Result<std::unique_ptr<Runner>> Runner::start(const CodecOpener& open, const Cod
 }
 
 Runner::~Runner() {
-  if (!alive_) return;
   // An idle runner closes its codec in good order.
-  shutdown(child_.socket(), SHUT_WR);
-  child_.ends_within(0.5);
+  child_.hang_up();
+  if (alive_) child_.ends_within(0.5);
+  child_.kill();
+  reap_orphans();
 }
 
 void Runner::tell(wire::Body body) { say(child_.socket(), std::move(body)); }
@@ -103,10 +103,9 @@ Runner::Answer Runner::listen(double deadline, const KeepGoing& keep_going) {
   std::uint64_t call = 0;
   // Counted in ticks, not read off a clock, so that a suspended machine does not look like a hang.
   double in_call = 0;
-  pollfd readable{.fd = child_.socket(), .events = POLLIN};
-  while (poll(&readable, 1, kTickMilliseconds) <= 0) {
+  while (!child_.speaks_within(kTickSeconds)) {
     const std::uint64_t current = marker_->call;
-    in_call = current != 0 && current == call ? in_call + kTickMilliseconds / 1000.0 : 0;
+    in_call = current != 0 && current == call ? in_call + kTickSeconds : 0;
     call = current;
     if (child_.paused()) return end(Death::Cause::Paused);
     if (in_call > deadline) return end(Death::Cause::Hung);

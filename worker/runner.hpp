@@ -5,9 +5,9 @@
 #include <memory>
 #include <variant>
 
+#include "base/platform/child.hpp"
 #include "codec/open/open_codec.hpp"
 #include "schema/messages.hpp"
-#include "worker/process.hpp"
 #include "worker/watched_codec.hpp"
 
 namespace markproof::worker {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "worker/checker.hpp"
 #include "worker/link.hpp"
-#include "worker/session.hpp"
+#include "worker/membership.hpp"
+#include "worker/supervisor.hpp"
 
 namespace markproof::worker {
 
@@ -26,32 +26,33 @@ std::string process_name() {
 class Worker {
  public:
   Worker(const WorkerOptions& options, Link link)
-      : options_(options), link_(std::move(link)), checker_(options.open, options.codec, [this] {
-          return session_ ? exchange(0) && session_->sequence() == working_on_ : !StopSignals::received();
+      : options_(options), link_(std::move(link)), supervisor_(options.open, options.codec, [this] {
+          return membership_ ? exchange(0) && membership_->sequence() == working_on_ : !StopSignals::received();
         }) {}
 
   Result<> run(std::uint64_t id) {
-    auto hello = checker_.introduce();
+    auto hello = supervisor_.introduce();
     if (!hello) return fail("{}", StopSignals::received() ? "stopped by a signal" : hello.error().error);
     hello->name = process_name();
-    session_.emplace(id, *std::move(hello), wire::monotonic_seconds());
-    while (exchange(session_->lease() ? 0 : kIdleWaitSeconds)) {
-      if (session_->lease()) work_on(*session_->lease());
+    membership_.emplace(id, *std::move(hello), monotonic_seconds());
+    while (exchange(membership_->lease() ? 0 : kIdleWaitSeconds)) {
+      if (membership_->lease()) work_on(*membership_->lease());
     }
-    const Result<> ending = session_->ending().value_or(fail("{}", trouble_.error));
-    session_->leave(trouble_);
+    const Result<> ending = membership_->ending().value_or(fail("{}", trouble_.error));
+    membership_->leave(trouble_);
     flush();
     return ending;
   }
 
  private:
-  void work_on(const wire::Lease lease) {  // NOLINT(performance-unnecessary-value-param): the session may drop its own
-    working_on_ = session_->sequence();
-    auto work = checker_.check(session_->welcome(), lease);
+  void work_on(
+      const wire::Lease lease) {  // NOLINT(performance-unnecessary-value-param): the membership may drop its own
+    working_on_ = membership_->sequence();
+    auto work = supervisor_.check(membership_->welcome(), lease);
     if (work) {
       const double cpu = std::max(family_cpu_seconds(), reported_cpu_);
       work->cpu_seconds = cpu - std::exchange(reported_cpu_, cpu);
-      session_->complete(*std::move(work), wire::monotonic_seconds());
+      membership_->complete(*std::move(work), monotonic_seconds());
     } else if (!work.error().error.empty()) {
       trouble_ = work.error();
     }
@@ -62,23 +63,23 @@ class Worker {
     if (StopSignals::received()) trouble_.error = "stopped by a signal";
     if (!trouble_.error.empty()) return false;
     if (const Result<> traded = trade(wait_seconds); !traded) trouble_.error = traded.error().message;
-    return trouble_.error.empty() && !session_->ending();
+    return trouble_.error.empty() && !membership_->ending();
   }
 
   Result<> trade(double wait_seconds) {
     flush();
     for (auto message = TRY(link_.receive(wait_seconds)); message; message = TRY(link_.receive(0))) {
-      session_->receive(*message, wire::monotonic_seconds());
+      membership_->receive(*message, monotonic_seconds());
     }
-    const double now = wire::monotonic_seconds();
-    session_->tick(now);
+    const double now = monotonic_seconds();
+    membership_->tick(now);
     flush();
-    const double silence = now - session_->last_heard();
+    const double silence = now - membership_->last_heard();
     if (silence > options_.give_up_seconds) {
       return fail("no word from a coordinator at {} for {:g} s; giving up", options_.endpoint,
                   options_.give_up_seconds);
     }
-    const double patience = kSilentBeats * session_->welcome().heartbeat_seconds;
+    const double patience = kSilentBeats * membership_->welcome().heartbeat_seconds;
     if (silence < patience) silence_at_reconnect_ = 0;
     if (silence > patience + 2 * silence_at_reconnect_) {
       silence_at_reconnect_ = silence;
@@ -88,13 +89,13 @@ class Worker {
   }
 
   void flush() {
-    for (const wire::Message& message : session_->take_outbox()) link_.send(message);
+    for (const wire::Message& message : membership_->take_outbox()) link_.send(message);
   }
 
   const WorkerOptions& options_;
   Link link_;
-  Checker checker_;
-  std::optional<Session> session_;
+  Supervisor supervisor_;
+  std::optional<Membership> membership_;
   std::uint64_t working_on_ = 0;
   wire::Goodbye trouble_;
   double reported_cpu_ = 0;

@@ -21,6 +21,13 @@ void lower_limit(auto resource, rlim_t most) {
 
 void forbid_core_dumps() { lower_limit(RLIMIT_CORE, 0); }
 
+void allow_many_descriptors() {
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 void limit_memory_growth(std::uint64_t mib) {
   rlim_t pages = 0;
   std::ifstream usage("/proc/self/statm");

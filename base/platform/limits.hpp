@@ -1,4 +1,4 @@
-// Limits that a process which runs a codec puts on itself.
+// Limits that a process puts on itself.
 #pragma once
 
 #include <cstdint>
@@ -6,6 +6,9 @@
 namespace markproof {
 
 void forbid_core_dumps();
+
+// The usual soft limit is 1,024, and a coordinator needs one for each worker.
+void allow_many_descriptors();
 
 // Lets this process take so much more memory, so that a runaway allocation ends it and not whichever one the kernel
 // picks. What it already holds or has reserved, a job's files for one, does not count.

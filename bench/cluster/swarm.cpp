@@ -1,4 +1,4 @@
-// Many simulated workers in one process, each with its own connection and a real session, that check nothing.
+// Many simulated workers in one process, each with its own connection and a real membership, that check nothing.
 //
 //   swarm ENDPOINT SECRET_FILE CODEC_BUILD WORKERS CASES_PER_SECOND FAILING
 //
@@ -14,7 +14,7 @@
 
 #include "schema/secret.hpp"
 #include "schema/socket.hpp"
-#include "worker/session.hpp"
+#include "worker/membership.hpp"
 
 namespace markproof {
 namespace {
@@ -24,7 +24,7 @@ constexpr std::uint64_t kMostFindings = 4096;
 
 struct Drone {
   zmq::socket_t socket;
-  worker::Session session;
+  worker::Membership membership;
   std::uint64_t working_on = 0;
   wire::Work work;
   double ready_at = 0;
@@ -40,19 +40,19 @@ class Swarm {
     socket.set(zmq::sockopt::curve_publickey, keys.worker.public_key);
     socket.set(zmq::sockopt::curve_secretkey, keys.worker.secret_key);
     socket.connect(endpoint);
-    drones_.push_back({std::move(socket), {wire::random_id(), {"drone", build}, wire::monotonic_seconds()}});
+    drones_.push_back({std::move(socket), {wire::random_id(), {"drone", build}, monotonic_seconds()}});
   }
 
   Result<> run() {
-    const double start = wire::monotonic_seconds();
+    const double start = monotonic_seconds();
     for (;;) {
       std::vector<zmq::pollitem_t> waiting;
       for (Drone& drone : drones_) {
-        step(drone, wire::monotonic_seconds());
-        if (!drone.session.lease()) waiting.push_back({.socket = drone.socket.handle(), .events = ZMQ_POLLIN});
-        if (!drone.session.ending()) continue;
-        TRY(*drone.session.ending());
-        print_shares(start, wire::monotonic_seconds());
+        step(drone, monotonic_seconds());
+        if (!drone.membership.lease()) waiting.push_back({.socket = drone.socket.handle(), .events = ZMQ_POLLIN});
+        if (!drone.membership.ending()) continue;
+        TRY(*drone.membership.ending());
+        print_shares(start, monotonic_seconds());
         return {};
       }
       wire::wait_for(waiting, 0.002);
@@ -66,24 +66,24 @@ class Swarm {
   }
 
   void step(Drone& drone, double now) {
-    if (drone.session.lease() && now >= drone.ready_at) {
+    if (drone.membership.lease() && now >= drone.ready_at) {
       busy_seconds_ += drone.work.seconds;
       busy_since_joined_ += std::clamp(drone.ready_at - all_joined_at_, 0.0, drone.work.seconds);
-      drone.session.complete(std::move(drone.work), now);
+      drone.membership.complete(std::move(drone.work), now);
     }
-    drone.session.tick(now);
-    const auto outbox = drone.session.take_outbox();
+    drone.membership.tick(now);
+    const auto outbox = drone.membership.take_outbox();
     for (const wire::Message& message : outbox) wire::send_frame(drone.socket, wire::encode(message));
     // A busy drone reads only when it speaks, which keeps this process out of the coordinator's way.
-    if (drone.session.lease() && outbox.empty()) return;
+    if (drone.membership.lease() && outbox.empty()) return;
     for (auto frames = wire::receive_frames(drone.socket); !frames.empty();
          frames = wire::receive_frames(drone.socket)) {
-      drone.session.receive(wire::decode(frames[0].to_string_view()).value(), now);
+      drone.membership.receive(wire::decode(frames[0].to_string_view()).value(), now);
     }
-    if (!drone.session.lease() || drone.working_on == drone.session.sequence()) return;
+    if (!drone.membership.lease() || drone.working_on == drone.membership.sequence()) return;
     if (drone.working_on == 0 && ++joined_ == drones_.size()) all_joined_at_ = now;
-    drone.working_on = drone.session.sequence();
-    drone.work = pretend(drone.session.lease()->positions);
+    drone.working_on = drone.membership.sequence();
+    drone.work = pretend(drone.membership.lease()->positions);
     drone.ready_at = now + drone.work.seconds;
   }
 

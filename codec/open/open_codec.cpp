@@ -1,11 +1,9 @@
 #include "codec/open/open_codec.hpp"
 
-#include <link.h>
-
 #include <algorithm>
-#include <cstring>
 
 #include "base/files.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "codec/builtin/builtin_codec.hpp"
 #include "codec/external/external_codec.hpp"
@@ -16,23 +14,6 @@ namespace markproof {
 namespace {
 
 namespace fs = std::filesystem;
-
-// Hashes the program's notes, among which is the build id: the linker's own hash of the whole binary.
-int hash_notes(dl_phdr_info* program, std::size_t /*size*/, void* hash) {
-  auto& total = *static_cast<std::uint64_t*>(hash);
-  for (const auto& header : std::span(program->dlpi_phdr, program->dlpi_phnum)) {
-    if (header.p_type != PT_NOTE) continue;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as numbers.
-    total = hash_text({reinterpret_cast<const char*>(program->dlpi_addr + header.p_vaddr), header.p_memsz}, total);
-  }
-  return 1;  // the program comes first, and its libraries are not wanted
-}
-
-std::uint64_t binary_hash() {
-  std::uint64_t hash = 0;
-  dl_iterate_phdr(hash_notes, &hash);
-  return hash;
-}
 
 OpenedCodec opened(std::unique_ptr<Codec> codec, std::uint64_t hash) {
   return {std::move(codec), fmt::format("{:016x}", hash)};
@@ -94,11 +75,11 @@ Result<OpenedCodec> open_external(external::SessionOptions options, const CodecS
 
 Result<OpenedCodec> open_module(const CodecSpec& spec, const Language& language) {
   const fs::path shim = shipped_path(fs::path("adapters") / language.shim);
-  std::uint64_t hash = hash_text(TRY(read_file(spec.name)), binary_hash());
+  std::uint64_t hash = hash_text(TRY(read_file(spec.name)), program_hash());
   std::error_code error;
   const fs::path module = fs::canonical(spec.name, error);
   hash = hash_text(TRY(lock_file_of(module, language)), hash_text(TRY(read_file(shim)), hash));
-  external::Launch launch{.argv = language.interpreter, .own_descriptors = true};
+  Launch launch{.argv = language.interpreter, .own_descriptors = true};
   launch.argv.insert(launch.argv.end(), {shim.string(), module.string(), "3", "4"});
   return open_external({.launch = launch, .name = spec.name, .folders = {(module.parent_path() / "").string()}}, spec,
                        hash);
@@ -109,10 +90,10 @@ Result<OpenedCodec> open_module(const CodecSpec& spec, const Language& language)
 Result<OpenedCodec> open_codec(const CodecSpec& spec) {
   if (!spec.command.empty()) {
     return open_external({.launch = {.argv = {"/bin/sh", "-c", spec.command}}, .name = json_quote(spec.command)}, spec,
-                         hash_text(spec.id.empty() ? spec.command : spec.id, binary_hash()));
+                         hash_text(spec.id.empty() ? spec.command : spec.id, program_hash()));
   }
-  if (spec.name == "markproof") return opened(make_builtin_codec(), hash_text(spec.name, binary_hash()));
-  if (spec.name == "cmark-gfm") return opened(make_stock_codec(), hash_text(spec.name, binary_hash()));
+  if (spec.name == "markproof") return opened(make_builtin_codec(), hash_text(spec.name, program_hash()));
+  if (spec.name == "cmark-gfm") return opened(make_stock_codec(), hash_text(spec.name, program_hash()));
   if (const auto language = language_of(spec)) return open_module(spec, *language);
   return fail("unknown codec {}: expected markproof, cmark-gfm, FILE.mjs or FILE.py", json_quote(spec.name));
 }

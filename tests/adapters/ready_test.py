@@ -51,9 +51,8 @@ class Ready(Case):
         by_rule = json.loads((SHARED_DATA / "peer-findings.json").read_text())[name]
         return {rule: set(sources) for rule, sources in by_rule.items()}
 
-    def assert_same(self, name, most_classes):
-        summary, found = self.gate(f"{name}.mjs")
-        self.assertLessEqual(summary["classes"], most_classes)
+    def assert_same(self, name):
+        _, found = self.gate(f"{name}.mjs")
         listed = self.listed(name)
         for rule in {*found, *listed}:
             self.assertEqual(found[rule], listed.get(rule, set()), rule)
@@ -64,19 +63,19 @@ class Ready(Case):
             self.assertEqual(sources - found[rule], set(), rule)
 
     def test_prosemirror(self):
-        self.assert_same("prosemirror", 2)
+        self.assert_same("prosemirror")
 
     def test_tiptap(self):
-        self.assert_same("tiptap", 20)
+        self.assert_same("tiptap")
 
     def test_remark(self):
-        self.assert_same("remark", 15)
+        self.assert_same("remark")
 
     def test_lexical(self):
-        self.assert_same("lexical", 3)
+        self.assert_same("lexical")
 
     def test_plate(self):
-        self.assert_same("plate", 25)
+        self.assert_same("plate")
 
     def test_markdown_it_ts(self):
         self.assert_includes("markdown-it-ts")

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "support/toy_run.hpp"
-#include "worker/session.hpp"
+#include "worker/membership.hpp"
 
 namespace markproof::testing {
 
@@ -68,7 +68,7 @@ class World {
  private:
   struct Worker {
     std::uint64_t id = 0;
-    std::optional<worker::Session> session;
+    std::optional<worker::Membership> membership;
     double away_until = 0;  // dead or paused
     double per_second = 0;
     std::uint64_t working_on = 0;
@@ -108,8 +108,8 @@ class World {
       const wire::Message message = wire::decode(packet.frame).value();
       if (packet.to_coordinator && logic_) logic_->receive(message, now_);
       for (Worker& worker : workers_) {
-        const bool listens = worker.session && now_ >= worker.away_until;
-        if (!packet.to_coordinator && listens) worker.session->receive(message, now_);
+        const bool listens = worker.membership && now_ >= worker.away_until;
+        if (!packet.to_coordinator && listens) worker.membership->receive(message, now_);
       }
     }
   }
@@ -139,32 +139,32 @@ class World {
 
   void run_worker(Worker& worker) {
     if (now_ < worker.away_until) return;
-    if (!worker.session || worker.session->ending()) {
+    if (!worker.membership || worker.membership->ending()) {
       worker = {.id = ++last_id_, .per_second = between(30, 600)};
-      worker.session.emplace(worker.id, wire::Hello{.codec_build = "build"}, now_);
+      worker.membership.emplace(worker.id, wire::Hello{.codec_build = "build"}, now_);
     }
     if (happens("pauses", mishaps_)) worker.away_until = now_ + between(0, 8);
-    if (worker.session->lease()) work(worker);
-    worker.session->tick(now_);
+    if (worker.membership->lease()) work(worker);
+    worker.membership->tick(now_);
     const bool leaves = happens("departures", mishaps_ / 2);
-    if (leaves) worker.session->leave({"evicted"});
-    for (const wire::Message& message : worker.session->take_outbox()) post(true, message);
+    if (leaves) worker.membership->leave({"evicted"});
+    for (const wire::Message& message : worker.membership->take_outbox()) post(true, message);
     if (leaves || happens("deaths", mishaps_)) worker = {.away_until = now_ + between(0, 5)};
   }
 
   void work(Worker& worker) {
-    const wire::Lease& lease = *worker.session->lease();
-    if (std::exchange(worker.working_on, worker.session->sequence()) != worker.session->sequence()) {
+    const wire::Lease& lease = *worker.membership->lease();
+    if (std::exchange(worker.working_on, worker.membership->sequence()) != worker.membership->sequence()) {
       const std::uint64_t size = lease.positions.size();
       worker.count = happens("partial", 0.2) ? 1 + random_() % size : size;
       worker.started = now_;
       worker.ready_at = now_ + (happens("stalls", 0.02) ? between(5, 60) : worker.count / worker.per_second);
     }
     if (now_ < worker.ready_at) return;
-    const bool earlier = *worker.session->welcome().job == earlier_workload_.fingerprint();
+    const bool earlier = *worker.membership->welcome().job == earlier_workload_.fingerprint();
     wire::Work done = (earlier ? earlier_workload_ : workload_).work_on(lease, worker.count);
     done.seconds = worker.ready_at - worker.started;
-    worker.session->complete(std::move(done), now_);
+    worker.membership->complete(std::move(done), now_);
   }
 
   Simulated verdict() {

@@ -1,7 +1,7 @@
 """Real processes under real faults give the findings of a local run. Slow, and needs root: `./dev test-faults`."""
 
+import contextlib
 import os
-import shutil
 import signal
 import subprocess
 import tempfile
@@ -37,7 +37,9 @@ class Faults(ClusterCase):
         stopped.signal_all(signal.SIGSTOP)
         evicted.process.terminate()
         evicted.ends(2)
-        os.kill(descendants(steady.pid)[-1], signal.SIGKILL)
+        for pid in descendants(steady.pid)[1:]:  # the process that checks, under the one worker
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
         run.reaches("shards", 2, state="lost")
         stopped.signal_all(signal.SIGCONT)
 
@@ -116,5 +118,4 @@ class Faults(ClusterCase):
 
 
 if __name__ == "__main__":
-    assert shutil.which("ip"), "needs iproute2"
     main()

@@ -44,8 +44,8 @@ class Case(unittest.TestCase):
 
 
 def main():
-    """Runs the calling file's tests. Exit code 77 tells CTest that all were skipped."""
+    """Runs the calling file's tests. Exit code 77 has CTest show the file as skipped, if any of them was."""
     result = unittest.main(exit=False, verbosity=2).result
     if not result.wasSuccessful() or result.testsRun + len(result.skipped) == 0:
         sys.exit(1)
-    sys.exit(77 if len(result.skipped) >= result.testsRun else 0)
+    sys.exit(77 if result.skipped else 0)

@@ -2,7 +2,7 @@
 #include <cstdlib>
 
 #include "support/toy_run.hpp"
-#include "worker/session.hpp"
+#include "worker/membership.hpp"
 
 // The input is frames, each after two bytes that give its length.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   testing::MemoryLedger ledger;
   double now = 0;
   coordinator::Coordinator logic(testing::toy_assignment(workload, selection), {}, ledger, now);
-  worker::Session session(1, {}, now);
+  worker::Membership membership(1, {}, now);
 
   for (std::string_view rest(reinterpret_cast<const char*>(data), size); rest.size() > 2; now += 7) {
     const std::string_view frame = rest.substr(2, std::uint8_t(rest[0]) | std::uint8_t(rest[1]) << 8);
@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const auto message = wire::decode(frame);
     if (!message) continue;
     if (!wire::decode(wire::encode(*message))) std::abort();
-    session.receive(*message, now);
+    membership.receive(*message, now);
     logic.receive(*message, now);
     logic.tick(now);
     for (const wire::Message& answer : logic.take_outbox().messages) {

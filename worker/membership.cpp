@@ -1,15 +1,15 @@
-#include "worker/session.hpp"
+#include "worker/membership.hpp"
 
 #include <algorithm>
 
 namespace markproof::worker {
 
-Session::Session(std::uint64_t worker, wire::Hello hello, double now)
+Membership::Membership(std::uint64_t worker, wire::Hello hello, double now)
     : worker_(worker), hello_(std::move(hello)), last_heard_(now) {
   speak(now);
 }
 
-void Session::receive(const wire::Message& message, double now) {
+void Membership::receive(const wire::Message& message, double now) {
   if (ending_ || message.worker != worker_) return;
   if (const auto* refusal = message.as<wire::Refusal>()) {
     ending_ = fail("the coordinator turned this worker away: {}", refusal->reason);
@@ -29,7 +29,7 @@ void Session::receive(const wire::Message& message, double now) {
   }
 }
 
-void Session::receive_in_run(const wire::Message& message, double now) {
+void Membership::receive_in_run(const wire::Message& message, double now) {
   if (message.as<wire::Rejoin>() != nullptr) {
     run_ = 0;
     ask_again(nullptr, now);
@@ -43,22 +43,24 @@ void Session::receive_in_run(const wire::Message& message, double now) {
   }
 }
 
-void Session::tick(double now) {
+void Membership::tick(double now) {
   if (!ending_ && now >= next_word_) speak(now);
 }
 
-void Session::complete(wire::Work work, double now) { ask_again(std::make_shared<wire::Work>(std::move(work)), now); }
+void Membership::complete(wire::Work work, double now) {
+  ask_again(std::make_shared<wire::Work>(std::move(work)), now);
+}
 
-void Session::leave(wire::Goodbye goodbye) { send(std::move(goodbye)); }
+void Membership::leave(wire::Goodbye goodbye) { send(std::move(goodbye)); }
 
-void Session::ask_again(std::shared_ptr<const wire::Work> work, double now) {
+void Membership::ask_again(std::shared_ptr<const wire::Work> work, double now) {
   lease_.reset();
   unacknowledged_ = std::move(work);
   ++sequence_;
   speak(now);
 }
 
-void Session::speak(double now) {
+void Membership::speak(double now) {
   // A Hello is answered with the whole job and a Request may be large, so neither is repeated at full rate: that would
   // swamp a coordinator that is only slow.
   constexpr int kMaxBackoff = 4;
@@ -72,7 +74,7 @@ void Session::speak(double now) {
   }
 }
 
-void Session::send(wire::Body body) {
+void Membership::send(wire::Body body) {
   outbox_.push_back({.body = std::move(body), .run = run_, .worker = worker_, .sequence = sequence_});
 }
 

@@ -1,9 +1,8 @@
-#include "worker/checker.hpp"
+#include "worker/supervisor.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "base/platform/process.hpp"
 #include "jobs/job.hpp"
 
 namespace markproof::worker {
@@ -51,7 +50,7 @@ std::size_t bytes_of(const Finding& it) {
 }
 
 std::string how_it_ended(const Death& death) {
-  return death.cause == Death::Cause::Paused ? "was paused" : external::describe_status(death.status);
+  return death.cause == Death::Cause::Paused ? "was paused" : describe_status(death.status);
 }
 
 Fault fault_of(const Death& death) {
@@ -64,25 +63,25 @@ std::unexpected<wire::Goodbye> give_up(std::string error, bool fatal = false) {
 }
 
 template <typename T>
-Checker::Attempt<T> or_give_up(Result<T> result) {
+Supervisor::Attempt<T> or_give_up(Result<T> result) {
   if (!result) return give_up(result.error().message);
   return *std::move(result);
 }
 
 }  // namespace
 
-Checker::Attempt<wire::Hello> Checker::introduce() {
+Supervisor::Attempt<wire::Hello> Supervisor::introduce() {
   TRY(start_runner(std::nullopt));
   return *hello_;
 }
 
-Checker::Attempt<wire::Work> Checker::check(const wire::Welcome& welcome, const wire::Lease& lease) {
+Supervisor::Attempt<wire::Work> Supervisor::check(const wire::Welcome& welcome, const wire::Lease& lease) {
   TRY(adopt(welcome));
-  const double start = wire::monotonic_seconds();
+  const double start = monotonic_seconds();
   if (lease.step) {
     wire::Work work = TRY(check_piece(lease));
     work.positions = lease.positions;
-    work.seconds = wire::monotonic_seconds() - start;
+    work.seconds = monotonic_seconds() - start;
     return work;
   }
   const std::uint64_t piece_size = std::clamp<std::uint64_t>(lease.positions.size() / 2, 1, kPieceSize);
@@ -102,13 +101,13 @@ Checker::Attempt<wire::Work> Checker::check(const wire::Welcome& welcome, const 
     }
     append(work.result, std::move(result));
     work.positions.end += piece.positions.size();
-    work.seconds = wire::monotonic_seconds() - start;
+    work.seconds = monotonic_seconds() - start;
   }
   return work;
 }
 
 // The job's limits decide what is a finding, so they must be the same on every worker.
-Checker::Attempt<> Checker::adopt(const wire::Welcome& welcome) {
+Supervisor::Attempt<> Supervisor::adopt(const wire::Welcome& welcome) {
   if (welcome.job == welcome_.job) return {};
   const CodecSpec limits = TRY(or_give_up(decode_job(*welcome.job))).codec;
   if (runner_has_job_ || limits.deadline_seconds != spec_.deadline_seconds || limits.memory_mib != spec_.memory_mib) {
@@ -120,7 +119,7 @@ Checker::Attempt<> Checker::adopt(const wire::Welcome& welcome) {
   return {};
 }
 
-Checker::Attempt<> Checker::start_runner(const std::optional<Isolation>& isolation) {
+Supervisor::Attempt<> Supervisor::start_runner(const std::optional<Isolation>& isolation) {
   runner_.reset();
   runner_has_job_ = false;
   for (int losses = 1;; ++losses) {
@@ -141,8 +140,8 @@ Checker::Attempt<> Checker::start_runner(const std::optional<Isolation>& isolati
   }
 }
 
-Checker::Attempt<Checker::Outcome> Checker::try_once(const wire::Lease& piece,
-                                                     const std::optional<Isolation>& isolation) {
+Supervisor::Attempt<Supervisor::Outcome> Supervisor::try_once(const wire::Lease& piece,
+                                                              const std::optional<Isolation>& isolation) {
   if (!runner_ || isolation) TRY(start_runner(isolation));
   if (!std::exchange(runner_has_job_, true)) runner_->tell(welcome_);
   runner_->tell(piece);
@@ -157,7 +156,7 @@ Checker::Attempt<Checker::Outcome> Checker::try_once(const wire::Lease& piece,
   return *std::get<wire::Request>(message->body).work;
 }
 
-Checker::Attempt<wire::Work> Checker::check_piece(const wire::Lease& piece) {
+Supervisor::Attempt<wire::Work> Supervisor::check_piece(const wire::Lease& piece) {
   Outcome outcome = TRY(try_once(piece));
   if (auto* result = std::get_if<wire::Work>(&outcome)) return std::move(*result);
   const std::uint64_t size = piece.positions.size();
@@ -173,7 +172,7 @@ Checker::Attempt<wire::Work> Checker::check_piece(const wire::Lease& piece) {
 
 // Runs one case in fresh processes until it gets through. A call that proves deadly is replaced by its fault, from
 // which the rules then make the finding, as they do for an external codec.
-Checker::Attempt<wire::Work> Checker::check_alone(const wire::Lease& piece) {
+Supervisor::Attempt<wire::Work> Supervisor::check_alone(const wire::Lease& piece) {
   Isolation isolation;
   std::optional<Death> previous;
   for (int losses = 1;; ++losses) {

@@ -8,13 +8,13 @@
 
 namespace markproof::worker {
 
-class Checker {
+class Supervisor {
  public:
   // Why work stopped. With no error in it, the caller's KeepGoing said so.
   template <typename T = void>
   using Attempt = std::expected<T, wire::Goodbye>;
 
-  Checker(CodecOpener open, CodecSpec spec, KeepGoing keep_going)
+  Supervisor(CodecOpener open, CodecSpec spec, KeepGoing keep_going)
       : open_(std::move(open)), spec_(std::move(spec)), keep_going_(std::move(keep_going)) {}
 
   // Starts the codec and says what it is.

@@ -9,9 +9,9 @@
 
 namespace markproof::worker {
 
-class Session {
+class Membership {
  public:
-  Session(std::uint64_t worker, wire::Hello hello, double now);
+  Membership(std::uint64_t worker, wire::Hello hello, double now);
 
   void receive(const wire::Message& message, double now);
   // Sends a heartbeat, or repeats what has not been answered, if it is time.
