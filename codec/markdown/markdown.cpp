@@ -1,10 +1,10 @@
 #include "codec/markdown/markdown.hpp"
 
-#include "codec/markdown/bare_links.hpp"
-#include "codec/markdown/layout.hpp"
-#include "codec/markdown/parse.hpp"
-#include "codec/markdown/preserve.hpp"
-#include "codec/markdown/write_blocks.hpp"
+#include "codec/markdown/read/parse.hpp"
+#include "codec/markdown/syntax/bare_links.hpp"
+#include "codec/markdown/syntax/layout.hpp"
+#include "codec/markdown/write/preserve.hpp"
+#include "codec/markdown/write/writer.hpp"
 
 namespace markproof::markdown {
 
@@ -20,14 +20,9 @@ bool links_itself(const Node& link) {
 }  // namespace
 
 Result<Node> read(std::string_view source, Mode mode) {
-  auto parsed = parse(source, {.lines = mode == Mode::Preserving});
-  Result<Node> document;
-  if (!parsed) {
-    document = std::unexpected(std::move(parsed).error());
-    return document;
-  }
-  document->children = std::move(parsed->blocks);
-  if (mode == Mode::Preserving) attach_origins(*document, source, parsed->lines);
+  Parsed parsed = TRY(parse(source, {.lines = mode == Mode::Preserving}));
+  Node document{.children = std::move(parsed.blocks)};
+  if (mode == Mode::Preserving) attach_origins(document, source, parsed.lines);
   return document;
 }
 

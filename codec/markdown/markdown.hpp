@@ -6,18 +6,9 @@
 
 #include "base/result.hpp"
 #include "codec/document/node.hpp"
+#include "codec/markdown/read/parse.hpp"
 
 namespace markproof::markdown {
-
-inline constexpr std::size_t kMaxSourceBytes = std::size_t{256} << 20;
-inline constexpr std::size_t kMaxTableCells = 2'000'000;
-
-// Something in a source that is legal but probably not meant, such as a fence that is never closed.
-struct Diagnostic {
-  std::size_t line = 0;
-  std::string message;
-  bool operator==(const Diagnostic&) const = default;
-};
 
 // Refuses only invalid UTF-8 and documents past a limit. In preserving mode the document and each top-level block get
 // an origin with their line and source text.

@@ -6,7 +6,7 @@
 #include <span>
 
 #include "base/text.hpp"
-#include "codec/markdown/parse.hpp"
+#include "codec/markdown/read/parse.hpp"
 
 namespace markproof::markdown {
 
@@ -119,11 +119,9 @@ Result<Slice> Slice::parse(std::string_view source, Strictness strictness, const
   static const Slice nothing;
   if (previous == nullptr) previous = &nothing;
   if (strictness == Strictness::Preview) source = without_cut_character(source);
-  Result<Slice> next;
-  next->finished_ = previous->finished_;
-  if (auto done = Continuation(source, *next).run(previous->tail_.start, previous->tail_labels_); !done) {
-    next = std::unexpected(std::move(done).error());
-  }
+  Slice next;
+  next.finished_ = previous->finished_;
+  TRY(Continuation(source, next).run(previous->tail_.start, previous->tail_labels_));
   return next;
 }
 

@@ -12,10 +12,9 @@
 #include <vector>
 
 #include "codec/document/node.hpp"
-#include "codec/markdown/block.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/markdown/segment.hpp"
-#include "codec/markdown/shared_map.hpp"
+#include "codec/markdown/stream/segment.hpp"
+#include "codec/markdown/stream/shared_map.hpp"
 
 namespace markproof::markdown {
 

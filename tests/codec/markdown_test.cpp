@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "codec/markdown/parse.hpp"
+#include "codec/markdown/read/parse.hpp"
 #include "support/markdown_oracle.hpp"
 
 namespace markproof {

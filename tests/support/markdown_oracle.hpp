@@ -1,6 +1,7 @@
 // What must hold of the Markdown codec on any input. Each function returns "" or says what went wrong.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,12 @@
 #include "codec/markdown/stream.hpp"
 
 namespace markproof::oracle {
+
+// Only invalid UTF-8 and sources past a limit may be refused. The nearest limit is the depth, at two levels a marker.
+inline bool is_fair_refusal(std::string_view source) {
+  const auto markers = std::ranges::count_if(source, [](char c) { return !is_alnum(c) && !is_space(c); });
+  return !check_utf8(source) || 2 * static_cast<std::size_t>(markers) >= kMaxDepth - 4;
+}
 
 inline std::string survives_writing(const Node& document, Mode mode = Mode::Normalising) {
   const std::string written = markdown::write(document, mode);
@@ -27,7 +34,7 @@ inline std::string streams(std::string_view source, std::size_t step) {
     const auto continued = markdown::Slice::parse(prefix, markdown::Strictness::Preview, &preview);
     const auto fresh = markdown::Slice::parse(prefix, markdown::Strictness::Preview);
     if (continued.has_value() != fresh.has_value()) return "only one parse refuses " + json_quote(prefix);
-    if (!fresh) return "";
+    if (!fresh) return is_fair_refusal(source) ? "" : "refused " + json_quote(prefix) + ": " + fresh.error().message;
     if (continued->document() != fresh->document() || continued->diagnostics() != fresh->diagnostics()) {
       return "streamed to " + json_quote(prefix) + ": " + first_difference(fresh->document(), continued->document());
     }
@@ -41,7 +48,7 @@ inline std::string streams(std::string_view source, std::size_t step) {
 
 inline std::string holds_for_source(std::string_view source, std::size_t step) {
   const auto document = markdown::read(source, Mode::Preserving);
-  if (!document) return "";
+  if (!document) return is_fair_refusal(source) ? "" : "refused: " + document.error().message;
   if (auto problem = survives_writing(*document); !problem.empty()) return problem;
   if (markdown::write(*document, Mode::Preserving) != source) return "preserving mode changes the bytes";
   const auto from_json = read_json(write_json(*document, Mode::Preserving));

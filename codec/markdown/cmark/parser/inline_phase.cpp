@@ -1,0 +1,198 @@
+// The second phase of a parse: cmark-gfm's inline parser, extended with the dialect's syntax, on one leaf at a time.
+#include <algorithm>
+#include <array>
+
+#include "base/text.hpp"
+#include "codec/markdown/cmark/parser/annotation.hpp"
+#include "codec/markdown/cmark/parser/parser.hpp"
+#include "codec/markdown/syntax/atoms.hpp"
+#include "codec/markdown/syntax/char_set.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+constexpr std::string_view kAddedTriggers = ":$^{";
+// Ordinary text spends nothing; this lets a leaf be scanned a few hundred times over.
+constexpr std::size_t kFixedAllowance = 2'000'000;
+constexpr std::size_t kAllowancePerByte = 200;
+
+// Below this many bytes no walk can be long.
+constexpr std::size_t kLongLeaf = 4096;
+
+// All syntax but `www.` has one of these pairs of characters in it, in this order, or one of the singles.
+// The first pair is a reference, which takes a label that may be defined.
+constexpr auto kSyntaxPairs =
+    std::to_array<std::string_view>({"[]", "](", "``", "**", "__", "~~", "$$", "::", ":/", "{{", "&;", "<>"});
+constexpr std::string_view kSyntaxSingles = "\\@\n";
+constexpr std::uint16_t kReferencePair = 1;
+constexpr std::uint16_t kSingle = 1U << kSyntaxPairs.size();
+
+// For each character, the pairs that it starts and ends, as bits.
+struct PairRoles {
+  std::uint16_t starts = 0;
+  std::uint16_t ends = 0;
+};
+constexpr auto kPairRoles = [] {
+  std::array<PairRoles, 256> table{};
+  for (std::size_t pair = 0; pair < kSyntaxPairs.size(); ++pair) {
+    table[static_cast<unsigned char>(kSyntaxPairs[pair][0])].starts |= 1U << pair;
+    table[static_cast<unsigned char>(kSyntaxPairs[pair][1])].ends |= 1U << pair;
+  }
+  for (const char c : kSyntaxSingles) table[static_cast<unsigned char>(c)].ends = kSingle;
+  return table;
+}();
+
+struct GfmExtensions {
+  cmark_syntax_extension* strikethrough;
+  cmark_syntax_extension* autolink;
+};
+
+const GfmExtensions& gfm() {
+  static const GfmExtensions found = [] {
+    cmark_gfm_core_extensions_ensure_registered();
+    return GfmExtensions{cmark_find_syntax_extension("strikethrough"), cmark_find_syntax_extension("autolink")};
+  }();
+  return found;
+}
+
+cmark_node* take_source(cmark_node* parent, cmark_inline_parser* subject, std::string_view source, Annotation about) {
+  cmark_node* node = cmark_node_new_with_mem(CMARK_NODE_CODE, cmark_node_mem(parent));
+  annotate(node) = about;
+  node->as.literal = chunk_of(source);
+  cmark_inline_parser_set_offset(subject, cmark_inline_parser_get_offset(subject) + static_cast<int>(source.size()));
+  return node;
+}
+
+cmark_node* match_bare_link(cmark_parser* parser, cmark_node* parent, cmark_inline_parser* subject,
+                            std::string_view rest) {
+  if (!rest.starts_with("www.") && !rest.starts_with("://")) return nullptr;
+  CmarkParser& cmark = CmarkParser::active();
+  if (cmark.overspent()) return nullptr;
+  // The library scans to the end of the word, and once more for each closing parenthesis that it takes off.
+  const std::string_view word = span_until(rest, " \t\n<");
+  const std::string_view ending = word.substr(without_trailing(word, ")?!.,:*_~'\";").size());
+  if (!cmark.spend(word.size() * (1 + static_cast<std::size_t>(std::ranges::count(ending, ')'))))) return nullptr;
+  cmark_chunk* input = cmark_inline_parser_get_chunk(subject);
+  const bufsize_t whole = input->len;
+  if (word.size() < rest.size()) input->len -= static_cast<bufsize_t>(rest.size() - word.size() - 1);
+  cmark_node* link = gfm().autolink->match_inline(gfm().autolink, parser, parent, rest[0], subject);
+  input->len = whole;
+  if (link != nullptr) annotate(link).role = Role::BareLink;
+  return link;
+}
+
+// Takes "^label" after an opening bracket. The closing bracket is left to cmark-gfm, which may yet make a link of it.
+cmark_node* match_footnote_label(cmark_node* parent, cmark_inline_parser* subject, std::string_view rest) {
+  const cmark_node* bracket = parent->last_child;
+  if (bracket == nullptr || bracket->type != CMARK_NODE_TEXT || view(bracket->as.literal) != "[") return nullptr;
+  const bool escaped = bracket->as.literal.alloc != 0 || bracket->as.literal.data + 1 == bytes(rest);
+  const std::size_t end = span_until(rest.substr(0, kMaxLabelBytes + 2), "] \t\n").size();
+  if (escaped || end == rest.size() || rest[end] != ']') return nullptr;
+  if (!CmarkParser::active().is_defined(rest.substr(1, end - 1), LabelKind::Footnote)) return nullptr;
+  return take_source(parent, subject, rest.substr(0, end), {Kind::FootnoteReference});
+}
+
+// When a link closes, cmark-gfm looks for the first delimiter in its text, and walks the whole leaf if there is none.
+// So give it one that can neither open nor close.
+void shorten_link_walk(const cmark_node* parent, cmark_inline_parser* subject) {
+  cmark_node* bracket = parent->last_child;
+  if (bracket != nullptr && bracket->type == CMARK_NODE_TEXT && view(bracket->as.literal).ends_with('[')) {
+    cmark_inline_parser_push_delimiter(subject, '[', 0, 0, bracket);
+  }
+}
+
+cmark_node* match_inline(cmark_syntax_extension* /*self*/, cmark_parser* parser, cmark_node* parent, unsigned char c,
+                         cmark_inline_parser* subject) {
+  if (static_cast<std::size_t>(parent->content.size) > kLongLeaf) shorten_link_walk(parent, subject);
+  if (c == '~') return gfm().strikethrough->match_inline(gfm().strikethrough, parser, parent, c, subject);
+  if (c != 'w' && c != ':' && c != '$' && c != '^' && c != '{') return nullptr;
+  const std::string_view text = view(*cmark_inline_parser_get_chunk(subject));
+  const auto at = static_cast<std::size_t>(cmark_inline_parser_get_offset(subject));
+  const std::string_view rest = text.substr(at);
+  if (c == '^') return match_footnote_label(parent, subject, rest);
+  if (c == 'w' || rest.starts_with(":/")) return match_bare_link(parser, parent, subject, rest);
+  const std::size_t length = atom_length(rest, at > 0 ? text[at - 1] : '\n');
+  return length > 0 ? take_source(parent, subject, rest.substr(0, length), {.role = Role::Atom}) : nullptr;
+}
+
+// NOLINTNEXTLINE(performance-no-int-to-ptr): cmark-gfm lists characters as pointers.
+cmark_llist tilde{nullptr, reinterpret_cast<void*>('~')};
+cmark_syntax_extension inline_extension{
+    .match_inline = match_inline,
+    .insert_inline_from_delim =
+        [](cmark_syntax_extension*, cmark_parser* parser, cmark_inline_parser* subject, delimiter* opener,
+           delimiter* closer) {
+          return gfm().strikethrough->insert_inline_from_delim(gfm().strikethrough, parser, subject, opener, closer);
+        },
+    .special_inline_chars = &tilde,
+};
+cmark_llist inline_extensions{nullptr, &inline_extension};
+
+// Any three `w`s in a row cover one index of every three.
+bool has_www(std::string_view text) {
+  for (std::size_t at = 2; at + 1 < text.size(); at += 3) {
+    if (text[at] == 'w' && text.substr(at - 2, 6).contains("www.")) return true;
+  }
+  return false;
+}
+
+// Each closed link walks over every image that is still open; and, unless shorten_link_walk saw it, every delimiter.
+std::size_t link_walk_cost(std::string_view text) {
+  constexpr CharSet kDelimiters = "*_~";
+  constexpr CharSet kHandledByCmark = "\n`\\&<*_'\"-.[]!";
+  std::size_t images = 0;
+  std::size_t closers = 0;
+  std::size_t delimiters = 0;
+  std::size_t unseen = 0;
+  char before = '\0';
+  for (const char c : text) {
+    images += c == '[' && before == '!' ? 1 : 0;
+    closers += c == ']' ? 1 : 0;
+    delimiters += kDelimiters.has(c) && c != before ? 1 : 0;
+    unseen += before == '[' && kHandledByCmark.has(c) ? 1 : 0;
+    before = c;
+  }
+  return (images * closers + delimiters * std::min(unseen, closers)) / 16;
+}
+
+}  // namespace
+
+bool CmarkParser::is_plain_text(std::string_view text) const {
+  const unsigned possible = may_find_labels() ? ~0U : ~unsigned{kReferencePair};
+  const auto is_visible = [&](std::size_t at) {
+    return at < text.size() && static_cast<unsigned char>(text[at]) > ' ';
+  };
+  unsigned started = kSingle;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const PairRoles roles = kPairRoles[static_cast<unsigned char>(text[at])];
+    // A newline with no whitespace beside it stays as it is.
+    if ((roles.ends & started) != 0 && !(text[at] == '\n' && is_visible(at - 1) && is_visible(at + 1))) return false;
+    started |= roles.starts & possible;
+  }
+  return !has_www(text);
+}
+
+CmarkNode CmarkParser::parse_inlines(std::string_view text) {
+  allowance_ = static_cast<std::int64_t>(kFixedAllowance + kAllowancePerByte * text.size());
+  if (text.size() > kLongLeaf && !spend(link_walk_cost(text))) return {};
+  arena_.release(blocks_end_);
+  parser_->inline_syntax_extensions = &inline_extensions;
+  cmark_node* leaf = cmark_node_new_with_mem(CMARK_NODE_PARAGRAPH, parser_->mem);
+  leaf->content.ptr = chunk_of(text).data;
+  leaf->content.size = static_cast<bufsize_t>(text.size());
+
+  const auto set_triggers = [&](void (*set)(unsigned char, bool)) {
+    set('~', true);
+    for (const char c : kAddedTriggers) set(c, false);
+  };
+  set_triggers(cmark_inlines_add_special_character);
+  // Stopping at every `w` is slow, so do it only where it can matter.
+  if (has_www(text)) cmark_inlines_add_special_character('w', false);
+  cmark_parse_inlines(parser_, leaf, parser_->refmap, parser_->options);
+  cmark_inlines_remove_special_character('w', false);
+  set_triggers(cmark_inlines_remove_special_character);
+  return overspent() ? nullptr : leaf;
+}
+
+}  // namespace markproof::markdown

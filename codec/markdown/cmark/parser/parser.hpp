@@ -1,0 +1,71 @@
+// cmark-gfm, driven one phase at a time: blocks line by line, then inlines leaf by leaf.
+//
+// Its public API drops link definitions, hides which links were references and has no way to bound its slow paths. So
+// the linker routes three of its internal calls through parser.cpp (`--wrap` in codec/CMakeLists.txt). Outside a
+// CmarkParser they pass straight through, and the library behaves as it does anywhere.
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codec/markdown/cmark/arena.hpp"
+#include "codec/markdown/cmark/parser/tree.hpp"
+#include "codec/markdown/syntax/labels.hpp"
+
+struct cmark_parser;
+
+namespace markproof::markdown {
+
+// One use of the library. It keeps global tables, so parsers take turns.
+class CmarkParser {
+ public:
+  // `known` holds the labels that are defined outside the text. If `asked` is set, it gets each label looked up.
+  CmarkParser(const KnownLabels* known, std::vector<std::string>* asked);
+  ~CmarkParser();
+  CmarkParser(const CmarkParser&) = delete;
+  CmarkParser& operator=(const CmarkParser&) = delete;
+
+  // The block phase, which the dialect extends with tables, tasks, math blocks and the lines around containers.
+  void start_blocks(std::size_t first_line);
+  // Opens a table whose header is above the text, so that the first line is a row of its body.
+  void resume_table();
+  // Takes one line, with its ending if it has one. Returns false if blocks now nest deeper than kMaxDepth.
+  bool feed_line(std::string_view line);
+  // Closes the last leaf. Afterwards the tree is whole, but its inlines are still text.
+  void finish_blocks();
+  [[nodiscard]] CmarkNode root() const;
+  [[nodiscard]] CmarkNode innermost_open_block() const;
+
+  // Whether the text lacks the characters that any inline syntax needs, so that it need not be parsed.
+  [[nodiscard]] bool is_plain_text(std::string_view text) const;
+  // A paragraph of the text's inlines, valid until the next call; or null if the text is too tangled (see spend).
+  // The text must be followed in memory by whitespace or NUL, and later by NUL: the scanners look past its end.
+  CmarkNode parse_inlines(std::string_view text);
+
+  // The rest is for the library's callbacks, which carry no context.
+  static CmarkParser& active();
+  bool is_defined(std::string_view label, LabelKind kind);
+  // Puts the definition that the library has just read from `source` in the tree, before its paragraph.
+  void keep_definition(std::string_view source);
+  // Some inline syntax makes the library scan the same text again and again. Each leaf gets an allowance for that.
+  bool spend(std::size_t steps) { return (allowance_ -= static_cast<std::int64_t>(steps)) >= 0; }
+  [[nodiscard]] bool overspent() const { return allowance_ < 0; }
+
+ private:
+  // False if no label is defined, and nobody wants to know which were looked up.
+  [[nodiscard]] bool may_find_labels() const { return !defined_.empty() || known_ != nullptr || asked_ != nullptr; }
+
+  static inline std::mutex turns_;
+  static inline Arena arena_;
+  std::lock_guard<std::mutex> turn_{turns_};
+  cmark_parser* parser_;
+  Arena::Mark blocks_end_;
+  const KnownLabels* known_;
+  std::vector<std::string>* asked_;
+  Labels defined_;
+  std::int64_t allowance_ = 0;
+};
+
+}  // namespace markproof::markdown

@@ -1,0 +1,65 @@
+#include "codec/markdown/cmark/scanners.hpp"
+
+#include <array>
+
+#include "base/text.hpp"
+#include "codec/markdown/cmark/internals.hpp"
+#include "codec/markdown/cmark/unfinished_tree.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+template <typename Writer>
+std::string written_by(const Writer& writer, std::string_view text) {
+  cmark_strbuf buffer = CMARK_BUF_INIT(cmark_get_default_mem_allocator());
+  writer(&buffer, bytes(text), length_of(text));
+  std::string written(view(buffer));
+  cmark_strbuf_free(&buffer);
+  return written;
+}
+
+// These scanners start after the `<`.
+bool scans_whole(bufsize_t (*scanner)(const unsigned char*), const std::string& text) {
+  return text.size() > 1 && text[0] == '<' && scanner(bytes(text) + 1) + 1 == length_of(text);
+}
+
+}  // namespace
+
+cmark_node* unfinished_tree(cmark_parser* parser) { return parser->root; }
+
+bool append_entity(std::string& out, std::string_view name) {
+  const std::string characters = written_by(houdini_unescape_ent, name);
+  out += characters;
+  return !characters.empty();
+}
+
+std::string fold_case(std::string_view text) { return written_by(cmark_utf8proc_case_fold, text); }
+
+CharClass class_of(std::string_view text) {
+  std::int32_t code_point = 0;
+  cmark_utf8proc_iterate(bytes(text), length_of(text), &code_point);
+  if (is_space(text[0]) || cmark_utf8proc_is_space(code_point) != 0) return CharClass::Space;
+  return cmark_utf8proc_is_punctuation(code_point) != 0 ? CharClass::Punctuation : CharClass::Letter;
+}
+
+bool is_url_autolink(const std::string& text) { return scans_whole(_scan_autolink_uri, text); }
+bool is_email_autolink(const std::string& text) { return scans_whole(_scan_autolink_email, text); }
+bool is_inline_html(const std::string& text) { return scans_whole(_scan_html_tag, text); }
+bool starts_footnote_definition(const std::string& text) { return _scan_footnote_definition(bytes(text)) != 0; }
+
+int html_block_kind(std::string_view text) {
+  if (!text.starts_with('<')) return 0;
+  std::string line(text.substr(0, text.find('\n')));
+  line += '\n';
+  const bufsize_t kind = _scan_html_block_start(bytes(line));
+  return kind != 0 ? kind : _scan_html_block_start_7(bytes(line));
+}
+
+bool ends_html_block(int kind, std::string_view line) {
+  constexpr std::array kScanners{_scan_html_block_end_1, _scan_html_block_end_2, _scan_html_block_end_3,
+                                 _scan_html_block_end_4, _scan_html_block_end_5};
+  return kScanners.at(static_cast<std::size_t>(kind) - 1)(bytes(line)) != 0;
+}
+
+}  // namespace markproof::markdown

@@ -1,0 +1,29 @@
+// What cmark-gfm's scanners and tables say about a piece of text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace markproof::markdown {
+
+// Appends the characters of the HTML entity `name`, which ends with its semicolon. False if there is none.
+bool append_entity(std::string& out, std::string_view name);
+std::string fold_case(std::string_view text);
+
+// The class of the first character, as the rules for emphasis see it.
+enum class CharClass : std::uint8_t { Space, Punctuation, Letter };
+CharClass class_of(std::string_view text);
+
+// Whether the whole text, angle brackets included, is one of these.
+bool is_url_autolink(const std::string& text);
+bool is_email_autolink(const std::string& text);
+bool is_inline_html(const std::string& text);
+
+bool starts_footnote_definition(const std::string& text);
+// CommonMark's kind of HTML block, 1 to 7, that the text starts; or 0.
+int html_block_kind(std::string_view text);
+// Whether the line, which is followed by a newline or NUL, ends an HTML block of kind 1 to 5.
+bool ends_html_block(int kind, std::string_view line);
+
+}  // namespace markproof::markdown

@@ -1,0 +1,107 @@
+#include "codec/markdown/read/parse.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "codec/markdown/cmark/parser/parser.hpp"
+#include "codec/markdown/read/reader.hpp"
+#include "codec/markdown/syntax/front_matter.hpp"
+#include "codec/markdown/syntax/lines.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+// Whether the line gave the block a child that is not its first.
+bool adds_child(const CmarkParser& cmark, CmarkNode block, std::size_t line) {
+  if (block.kind() == Kind::Table) return cmark.innermost_open_block() == block && line > block.line() + 1;
+  if (block.kind() != Kind::List && block.kind() != Kind::Quote) return false;
+  return block.last_child() != block.first_child() && block.last_child().opens_on(line);
+}
+
+// Notes the places before a line that starts a top-level block or a later child of one, and after a line that leaves no
+// block open.
+void note_gaps(const CmarkParser& cmark, std::size_t start, std::size_t end, std::size_t line, std::vector<Gap>& gaps) {
+  const CmarkNode last = cmark.root().last_child();
+  if (!last) return;
+  const auto add = [&](const Gap& gap) {
+    const bool known = !gaps.empty() && gaps.back().block == gap.block && !gaps.back().inside;
+    if (gap.block && !known) gaps.push_back(gap);
+  };
+  if (last.opens_on(line)) {
+    add({last.previous(), start, line});
+  } else if (adds_child(cmark, last, line)) {
+    add({last, start, line, true});
+  }
+  if (cmark.innermost_open_block() == cmark.root()) add({last, end, line + 1});
+}
+
+// Takes the byte order mark and front matter, and moves `from` past them. False if more input could change them.
+bool read_preamble(std::string_view source, ParseOptions& options, Parsed& parsed) {
+  if (source.starts_with(kByteOrderMark)) options.from = kByteOrderMark.size();
+  if (!may_have_front_matter(source.substr(options.from))) return true;
+  FrontMatter front = read_front_matter(source.substr(options.from));
+  if (!front.node) return front.decided;
+  parsed.blocks.push_back(std::move(*front.node));
+  if (options.lines) parsed.lines.push_back(1);
+  options.from += front.end;
+  options.first_line += front.lines;
+  if (options.streaming && front.decided) parsed.cuts.push_back({options.from, options.first_line, 1});
+  return front.decided;
+}
+
+bool is_ascii(std::string_view text) {
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char c : text) seen |= static_cast<unsigned char>(c);
+  return (seen & 0x8080808080808080) == 0;
+}
+
+}  // namespace
+
+Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
+  if (source.size() > kMaxSourceBytes) return fail("larger than the limit of {} MiB", kMaxSourceBytes >> 20);
+  // The validator's set-up costs more than a short parse does.
+  const std::string_view unread = source.substr(given.from);
+  if ((unread.size() > 256 || !is_ascii(unread)) && !check_utf8(unread)) TRY(check_utf8(source));
+
+  Parsed parsed;
+  ParseOptions options = given;
+  const bool may_cut = (options.from > 0 || read_preamble(source, options, parsed)) && options.streaming;
+
+  CmarkParser cmark(options.known, options.streaming ? &parsed.asked : nullptr);
+  cmark.start_blocks(options.first_line);
+  if (options.cells_above > 0) cmark.resume_table();
+  std::vector<Gap> gaps;
+  for (std::size_t start = options.from, number = options.first_line; start < source.size(); ++number) {
+    const Line line = line_at(source, start);
+    if (!cmark.feed_line(source.substr(start, line.next - start))) {
+      return fail("line {}: {}", number, too_deep().error().message);
+    }
+    if (may_cut && line.complete) note_gaps(cmark, start, line.next, number, gaps);
+    start = line.next;
+  }
+  cmark.finish_blocks();
+  TRY(read_blocks(cmark, options, gaps, parsed));
+  return parsed;
+}
+
+Result<Node> parse_leaf(const std::string& text, Kind kind, const KnownLabels* known) {
+  CmarkParser cmark(known, nullptr);
+  Node leaf{kind};
+  TRY(read_inlines(cmark, text, leaf, 0));
+  return leaf;
+}
+
+bool starts_with_definition(const std::string& text) {
+  if (!text.starts_with('[') || !text.contains("]:")) return false;
+  CmarkParser cmark(nullptr, nullptr);
+  cmark.feed_line(text);
+  cmark.finish_blocks();
+  return cmark.root().first_child().kind() == Kind::Definition;
+}
+
+}  // namespace markproof::markdown

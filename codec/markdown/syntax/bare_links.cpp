@@ -1,0 +1,107 @@
+#include "codec/markdown/syntax/bare_links.hpp"
+
+#include <algorithm>
+
+#include "base/text.hpp"
+#include "codec/markdown/syntax/char_set.hpp"
+
+namespace markproof::markdown {
+
+namespace {
+
+bool is_mailbox_char(char c) { return is_alnum(c) || c == '.' || c == '+' || c == '-' || c == '_'; }
+
+// The length of the scheme that the text ends with as a word of its own, or 0.
+std::size_t mail_scheme_length(std::string_view text) {
+  for (const std::string_view scheme : {"mailto:", "xmpp:"}) {
+    if (!text.ends_with(scheme)) continue;
+    if (text.size() == scheme.size() || !is_alnum(text[text.size() - scheme.size() - 1])) return scheme.size();
+  }
+  return 0;
+}
+
+// GFM allows no underscore in a host's last two labels, but counts full stops after the link as further labels.
+bool links_only_before_dots(std::string_view url) {
+  if (const std::size_t scheme = url.find("://"); scheme != std::string_view::npos) url.remove_prefix(scheme + 3);
+  if (has_any(url, "/:?#")) return false;
+  const std::size_t underscore = url.rfind('_');
+  return underscore != std::string_view::npos && std::ranges::count(url.substr(underscore), '.') < 2;
+}
+
+bool is_plain_before(const Node& link, const Node& previous) {
+  if (previous.kind != Kind::Text) return false;
+  const std::string_view text = previous.text;
+  // A lone space may be written as an entity.
+  if (text.ends_with(' ') || text.ends_with('\n')) return text.size() > 1 && !is_space(text[text.size() - 2]);
+  const bool www = link.children[0].text.starts_with("www");
+  return text.ends_with('(') || (!www && std::string_view("<\"'").contains(text.back()));
+}
+
+bool is_plain_after(std::span<const Node> following, bool in_paragraph) {
+  if (following.empty()) return true;
+  if (following[0].kind != Kind::Text) return false;
+  std::string_view text = following[0].text;
+  // Punctuation that GFM leaves out of a link and that is never escaped here.
+  text = without_leading(text, ".,:?!)\"'");
+  if (text.empty()) return following.size() == 1;
+  const bool last = text.size() == 1 && following.size() == 1;
+  if (text[0] == '\n') return in_paragraph && !last;
+  return text[0] == ' ' && !last && !text.starts_with(" \n");
+}
+
+}  // namespace
+
+std::optional<EmailMatch> match_email(std::string_view text, std::size_t at) {
+  std::size_t begin = at;
+  while (begin > 0 && is_mailbox_char(text[begin - 1])) --begin;
+  if (begin == at) return std::nullopt;
+  const std::size_t scheme = mail_scheme_length(text.substr(0, begin));
+  begin -= scheme;
+  const bool xmpp = text.substr(begin, scheme) == "xmpp:";
+  bool dotted = false;
+  std::size_t end = at + 1;
+  for (; end < text.size(); ++end) {
+    const char c = text[end];
+    if (c == '@') return std::nullopt;
+    const bool dot = c == '.' && end + 1 < text.size() && is_alnum(text[end + 1]);
+    if (!dot && !is_alnum(c) && c != '-' && c != '_' && !(xmpp && c == '/')) break;
+    dotted = dotted || dot;
+  }
+  if (!dotted || !is_alpha(text[end - 1])) return std::nullopt;
+  return EmailMatch{begin, end, (scheme == 0 ? "mailto:" : "") + std::string(text.substr(begin, end - begin))};
+}
+
+bool is_bare_email(const Node& link) {
+  const std::string_view url = link.attributes.get("url");
+  return url.starts_with("mailto:") || url.starts_with("xmpp:");
+}
+
+bool can_stand_bare(std::span<const Node> inlines, std::size_t index, bool in_paragraph) {
+  const Node& link = inlines[index];
+  if (link.children.size() != 1 || link.children[0].kind != Kind::Text || link.attributes.has("title")) return false;
+  const std::string_view text = link.children[0].text;
+  const std::string_view url = link.attributes.get("url");
+  if (!url.ends_with(text)) return false;
+  const std::string_view implied = url.substr(0, url.size() - text.size());
+  if (!implied.empty() && implied != (text.contains('@') && is_bare_email(link) ? "mailto:" : "http://")) return false;
+  // These could pair with other syntax before the link is seen, or draw an escape into it.
+  if (has_any(text, "`$\\]")) return false;
+  if (!is_bare_email(link) && links_only_before_dots(url)) return false;
+  if (text.ends_with("www") || (text.contains("www.") && is_bare_email(link))) return false;
+  return (index == 0 || is_plain_before(link, inlines[index - 1])) &&
+         is_plain_after(inlines.subspan(index + 1), in_paragraph);
+}
+
+void settle_bare_links(Node& leaf) {
+  for (std::size_t index = 0; index < leaf.children.size(); ++index) {
+    Node& child = leaf.children[index];
+    const bool stays = child.kind == Kind::Link && child.attributes.has("bare") &&
+                       can_stand_bare(leaf.children, index, leaf.kind == Kind::Paragraph);
+    if (stays) continue;
+    for_each_node(child, [](Node& node) {
+      if (node.kind == Kind::Link) node.attributes.erase("bare");
+    });
+  }
+}
+
+}  // namespace markproof::markdown

@@ -1,0 +1,49 @@
+// Searches for any of a few characters. std::string_view's own call memchr once for each character of the text.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace markproof::markdown {
+
+class CharSet {
+ public:
+  consteval CharSet(const char* members) {
+    for (; *members != '\0'; ++members) words_.at(*members >> 6) |= std::uint64_t{1} << (*members & 63);
+  }
+  [[nodiscard]] constexpr bool has(char c) const {
+    return (c & 0x80) == 0 && (((c & 0x40) != 0 ? words_[1] : words_[0]) >> (c & 63) & 1) != 0;
+  }
+
+ private:
+  std::array<std::uint64_t, 2> words_{};
+};
+
+// What cmark-gfm trims from the ends of a label, an info string or a leaf.
+inline constexpr CharSet kTrimmed = " \t\n\r";
+
+// The longest start of the text that has only, or none of, the set's characters.
+inline std::string_view span_of(std::string_view text, CharSet set) {
+  std::size_t end = 0;
+  while (end < text.size() && set.has(text[end])) ++end;
+  return {text.begin(), text.begin() + end};
+}
+inline std::string_view span_until(std::string_view text, CharSet set) {
+  std::size_t end = 0;
+  while (end < text.size() && !set.has(text[end])) ++end;
+  return {text.begin(), text.begin() + end};
+}
+
+inline bool has_any(std::string_view text, CharSet set) { return span_until(text, set).size() < text.size(); }
+
+inline std::string_view without_leading(std::string_view text, CharSet set) {
+  text.remove_prefix(span_of(text, set).size());
+  return text;
+}
+inline std::string_view without_trailing(std::string_view text, CharSet set) {
+  while (!text.empty() && set.has(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+}  // namespace markproof::markdown
