@@ -51,8 +51,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME markproof)
 set(CPACK_DEBIAN_PROGRAM_DESCRIPTION "The markproof program, with its jobs, spaces and adapters.")
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SHLIBDEPS ON)
-# libcurl is loaded on first use, so the binary does not name it.
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS libcurl4)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS ca-certificates)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "nodejs (>= 18), python3, git")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libmarkproof-dev)

@@ -1,6 +1,4 @@
 // One HTTP request through libcurl.
-//
-// The library is loaded on first use: with the thirty others that it needs, it would double every command's start-up.
 #pragma once
 
 #include <map>
