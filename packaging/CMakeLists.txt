@@ -37,9 +37,9 @@ target_compile_features(markproof_codec INTERFACE $<INSTALL_INTERFACE:cxx_std_23
 install(TARGETS markproof_base markproof_codec EXPORT markproof ARCHIVE COMPONENT library
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/markproof)
 install(DIRECTORY ${source}/base ${source}/codec DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/markproof COMPONENT library
-        FILES_MATCHING PATTERN *.hpp)
+        FILES_MATCHING PATTERN *.hpp PATTERN http EXCLUDE)
 install(EXPORT markproof NAMESPACE markproof:: FILE markproof-targets.cmake DESTINATION ${config} COMPONENT library)
-write_basic_package_version_file(markproof-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(markproof-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES markproof-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/markproof-config-version.cmake DESTINATION ${config}
         COMPONENT library)
 
