@@ -1,5 +1,5 @@
 # How each top folder becomes a target.
-option(MARKPROOF_WERROR "Treat warnings as errors, as the project's own builds do" OFF)
+option(MARKPROOF_WERROR "Treat warnings as errors, as the project's CI does" OFF)
 set(MARKPROOF_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports these two inside std::string and std::optional on correct code.
@@ -7,6 +7,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 else()
   # Clang reports libstdc++'s own use of get_temporary_buffer in std::stable_sort.
   list(APPEND MARKPROOF_WARNINGS -Wno-deprecated-declarations)
+endif()
+if(MARKPROOF_WERROR)
+  list(APPEND MARKPROOF_WARNINGS -Werror)
 endif()
 
 option(MARKPROOF_FUZZ "Build with ASan and UBSan, and add the libFuzzer targets (needs Clang)" OFF)
@@ -48,5 +51,5 @@ function(markproof_layer type)
     set_target_properties(markproof_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   endif()
   target_include_directories(markproof_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  target_compile_options(markproof_${name} PRIVATE ${MARKPROOF_WARNINGS} $<$<BOOL:${MARKPROOF_WERROR}>:-Werror>)
+  target_compile_options(markproof_${name} PRIVATE ${MARKPROOF_WARNINGS})
 endfunction()

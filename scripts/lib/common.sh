@@ -40,13 +40,17 @@ need_conda() {
   PATH=$prefix/bin:$PATH
 }
 
-# configure DIR [CMAKE_OPTION...]
+# configure DIR [CMAKE_OPTION...]: MARKPROOF_WERROR=ON or OFF in the environment says whether warnings are errors.
 configure() {
-  local dir=$1
+  local dir=$1 werror=${MARKPROOF_WERROR:+MARKPROOF_WERROR:BOOL=$MARKPROOF_WERROR}
   shift
   need_lists build
-  [[ -f $dir/build.ninja ]] || cmake -S "$ROOT" -B "$dir" -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-    -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold -DMARKPROOF_WERROR=ON "$@" >&2
+  if [[ ! -f $dir/build.ninja ]]; then
+    cmake -S "$ROOT" -B "$dir" -G Ninja -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold \
+      ${werror:+"-D$werror"} "$@" >&2
+  elif [[ -n $werror ]] && ! grep -qxF "$werror" "$dir/CMakeCache.txt"; then
+    cmake "-D$werror" "$dir" >&2
+  fi
 }
 
 # build [TARGET...]
@@ -60,4 +64,14 @@ build_sanitized() {
   need_packages llvm-19 # names the functions in a report
   configure "$BUILD-fuzz" -DCMAKE_CXX_COMPILER=clang++-19 -DMARKPROOF_FUZZ=ON
   BUILD=$BUILD-fuzz build "$@"
+}
+
+# fuzz TARGET FOLDER [LIBFUZZER_FLAG...]: inputs that reach new code pile up in FOLDER; failures are saved beside it.
+fuzz() {
+  local target=$1 found=$2 given=$ROOT/tests/fuzz inputs=()
+  shift 2
+  mkdir -p "$found"
+  [[ ! -d $given/seeds/$target ]] || inputs+=("$given/seeds/$target")
+  [[ ! -f $given/$target.dict ]] || inputs+=("-dict=$given/$target.dict")
+  "$BUILD-fuzz/${target}_fuzz" -max_len=1024 -timeout=20 -artifact_prefix="$found-" "$@" "$found" "${inputs[@]}"
 }
