@@ -1,6 +1,7 @@
 // The interface through which rules see a codec, built in or external. Every call takes a batch.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -10,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/enum_set.hpp"
 #include "base/result.hpp"
 #include "codec/document/node.hpp"
 
@@ -74,18 +76,77 @@ struct StorageRequest {
   std::optional<std::string_view> base;
 };
 
-struct Capabilities {
-  bool parse = false;
-  bool serialize = false;
-  bool parse_slice = false;
-  bool open_stream = false;
-  bool from_document = false;
-  bool storage = false;      // both storage_to_markdown and markdown_to_storage
-  bool takes_bytes = false;  // a prefix may end inside a multibyte character
-  bool external = false;     // runs in a child process, so a round trip is dear and large batches pay
+// The bytes from `from` up to `to` are replaced by `text`.
+struct TextEdit {
+  std::size_t from = 0;
+  std::size_t to = 0;
+  std::string_view text;
 };
 
-// A codec overrides the calls that its capabilities name; the others fail.
+// Parses the source fresh, then makes each edit to the result of the one before.
+struct ReparseRequest {
+  std::string_view source;
+  std::vector<TextEdit> edits;
+};
+
+// What a codec can be asked. Each comment names the method of Codec that makes the call.
+enum class Call : std::uint8_t {
+  Parse,                        // read
+  Serialize,                    // write
+  ParseSlice,                   // parse_slice
+  OpenStream,                   // replay
+  FromDocument,                 // from_document
+  Format,                       // transform: Markdown to Markdown
+  Render,                       // transform: Markdown to HTML
+  Preview,                      // of an unfinished text. Beside Render, transform, to HTML; otherwise read
+  ToHtml,                       // write
+  Reparse,                      // reparse
+  StorageToMarkdown,            // transform
+  MarkdownToStorage,            // push; it keeps the base's spelling
+  MarkdownToNormalisedStorage,  // push; it keeps only the base's ids and the like
+  RewriteStorage,               // transform: a page, read and written with its own spelling
+  NormaliseStorage,             // transform: a page, read and written in the canonical spelling
+  RewriteMarkdown,              // transform: Markdown, read and written with its own spelling
+};
+using Calls = EnumSet<Call>;
+
+struct CallInfo {
+  Call call;
+  std::string_view name;  // of the export, and in the protocol
+};
+// In the order of the enum.
+inline constexpr std::array kCalls = std::to_array<CallInfo>({
+    {Call::Parse, "parse"},
+    {Call::Serialize, "serialize"},
+    {Call::ParseSlice, "parseSlice"},
+    {Call::OpenStream, "openStream"},
+    {Call::FromDocument, "fromDocument"},
+    {Call::Format, "format"},
+    {Call::Render, "render"},
+    {Call::Preview, "preview"},
+    {Call::ToHtml, "toHtml"},
+    {Call::Reparse, "reparse"},
+    {Call::StorageToMarkdown, "storageToMarkdown"},
+    {Call::MarkdownToStorage, "markdownToStorage"},
+    {Call::MarkdownToNormalisedStorage, "markdownToNormalisedStorage"},
+    {Call::RewriteStorage, "rewriteStorage"},
+    {Call::NormaliseStorage, "normaliseStorage"},
+    {Call::RewriteMarkdown, "rewriteMarkdown"},
+});
+constexpr std::string_view name_of(Call call) { return kCalls[static_cast<std::size_t>(call)].name; }
+
+struct Capabilities {
+  Calls calls;
+  bool takes_bytes = false;   // a prefix may end inside a multibyte character
+  bool takes_halves = false;  // or, two bytes into a four-byte one, between its UTF-16 surrogates
+  bool external = false;      // runs in a child process, so a round trip is dear and large batches pay
+
+  [[nodiscard]] bool has(Call call) const { return calls.has(call); }
+};
+
+class Coverage;
+
+// Calls of one shape share a method. A codec overrides those that its capabilities need, and is asked for no others.
 class Codec {
  public:
   virtual ~Codec() = default;
@@ -93,22 +154,23 @@ class Codec {
   // Tells this codec from every other that the process has made, so that results remembered for one serve no other.
   [[nodiscard]] std::uint64_t instance() const { return instance_; }
 
-  virtual Batch<DocumentPtr> parse(std::span<const std::string_view> /*sources*/) { return lacks("parse"); }
-  virtual Batch<std::string> serialize(std::span<const DocumentPtr> /*documents*/) { return lacks("serialize"); }
-  virtual Batch<Snapshot> parse_slice(std::span<const SliceRequest> /*requests*/) { return lacks("parseSlice"); }
-  virtual Batch<Replay> replay(std::span<const ReplayRequest> /*requests*/) { return lacks("openStream"); }
+  virtual Batch<DocumentPtr> read(Call call, std::span<const std::string_view> /*texts*/) { return lacks(call); }
+  virtual Batch<std::string> write(Call call, std::span<const DocumentPtr> /*documents*/) { return lacks(call); }
+  virtual Batch<std::string> transform(Call call, std::span<const std::string_view> /*texts*/) { return lacks(call); }
+  virtual Batch<std::string> push(Call call, std::span<const StorageRequest> /*requests*/) { return lacks(call); }
+  virtual Batch<Snapshot> parse_slice(std::span<const SliceRequest> /*requests*/) { return lacks(Call::ParseSlice); }
+  virtual Batch<Replay> replay(std::span<const ReplayRequest> /*requests*/) { return lacks(Call::OpenStream); }
+  virtual Batch<DocumentPtr> reparse(std::span<const ReparseRequest> /*requests*/) { return lacks(Call::Reparse); }
   // Turns markproof's documents into the codec's own. It refuses those that its model cannot hold.
-  virtual Batch<DocumentPtr> from_document(std::span<const Node> /*documents*/) { return lacks("fromDocument"); }
-  virtual Batch<std::string> storage_to_markdown(std::span<const std::string_view> /*pages*/) {
-    return lacks("storageToMarkdown");
-  }
-  virtual Batch<std::string> markdown_to_storage(std::span<const StorageRequest> /*requests*/) {
-    return lacks("markdownToStorage");
-  }
+  virtual Batch<DocumentPtr> from_document(std::span<const Node> /*documents*/) { return lacks(Call::FromDocument); }
+
+  // Null unless the codec was opened for coverage and can measure it.
+  virtual Coverage* coverage() { return nullptr; }
+
+ protected:
+  static std::unexpected<Error> lacks(Call call) { return fail("the codec has no {}", name_of(call)); }
 
  private:
-  static std::unexpected<Error> lacks(std::string_view call) { return fail("the codec has no {}", call); }
-
   static inline std::atomic<std::uint64_t> instances = 0;
   std::uint64_t instance_ = ++instances;
 };

@@ -10,7 +10,8 @@ Walks::Walks(const Workload& workload, const Selection& selection, Ledger& ledge
   selection.for_each({0, cases.empty() ? 0 : selection.size()}, [&](Range indexes) {
     for (auto it = std::ranges::lower_bound(cases, indexes.begin); it != cases.end() && *it < indexes.end; ++it) {
       const std::uint64_t position = start + (*it - indexes.begin);
-      if (!ledger.totals.done.covers({position, position + 1})) walks_.emplace(position, Walk{LongWalk(*it)});
+      if (!ledger.totals.done.covers({position, position + 1}))
+        walks_.emplace(position, Walk{workload.plan_tasks(*it)});
     }
     start += indexes.size();
   });
@@ -37,8 +38,8 @@ std::optional<Shard> Walks::take() {
     if (wanted(shard.positions.begin, *shard.step)) return shard;
   }
   for (auto& [position, walk] : walks_) {
-    while (walk.next < walk.merge.tasks()) {
-      const wire::Step step{walk.merge.wave(), walk.next++};
+    while (walk.next < walk.plan->tasks()) {
+      const wire::Step step{walk.plan->wave(), walk.next++};
       if (wanted(position, step)) return Shard{.positions = {position, position + 1}, .step = step};
     }
   }
@@ -49,26 +50,26 @@ bool Walks::wanted(std::uint64_t position, wire::Step step) const {
   const auto found = walks_.find(position);
   if (found == walks_.end()) return false;
   const Walk& walk = found->second;
-  return step.wave == walk.merge.wave() && step.number < walk.merge.tasks() && !walk.absorbed.contains(step.number);
+  return step.wave == walk.plan->wave() && step.number < walk.plan->tasks() && !walk.absorbed.contains(step.number);
 }
 
 Exploration Walks::task(const Shard& shard) const {
-  return walks_.at(shard.positions.begin).merge.task(shard.step->number);
+  return walks_.at(shard.positions.begin).plan->task(shard.step->number);
 }
 
 Result<> Walks::absorb(const wire::Work& work) {
   TRY(merge_in(work));
   const std::uint64_t position = work.positions.begin;
-  if (!walks_.at(position).merge.done()) return ledger_.keep_step(work);
+  if (!walks_.at(position).plan->done()) return ledger_.keep_step(work);
   TRY(ledger_.drop_steps(position));
-  return ledger_.record({position, position + 1}, walks_.extract(position).mapped().merge.result());
+  return ledger_.record({position, position + 1}, walks_.extract(position).mapped().plan->result());
 }
 
 Result<> Walks::merge_in(const wire::Work& work) {
   Walk& walk = walks_.at(work.positions.begin);
-  TRY(walk.merge.absorb(work.step->wave, work.step->number, work.explored));
+  TRY(walk.plan->absorb(work.step->wave, work.step->number, work.explored));
   walk.absorbed.insert(work.step->number);
-  if (walk.merge.wave() != work.step->wave) {
+  if (walk.plan->wave() != work.step->wave) {
     walk.next = 0;
     walk.absorbed.clear();
   }
@@ -77,7 +78,7 @@ Result<> Walks::merge_in(const wire::Work& work) {
 
 std::uint64_t Walks::checkpoints_merged() const {
   std::uint64_t merged = 0;
-  for (const auto& [position, walk] : walks_) merged += count_in(walk.merge.result().tally, "states_merged");
+  for (const auto& [position, walk] : walks_) merged += count_in(walk.plan->result().tally, "states_merged");
   return merged;
 }
 

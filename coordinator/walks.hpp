@@ -33,7 +33,7 @@ class Walks {
 
  private:
   struct Walk {
-    LongWalk merge;
+    std::unique_ptr<TaskPlan> plan;
     std::uint64_t next = 0;  // the steps of this wave before it have been handed out
     std::set<std::uint64_t> absorbed;
   };

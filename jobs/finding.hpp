@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "codec/codec.hpp"
+
 namespace markproof {
 
 // The indexes from `begin` up to, not including, `end`.
@@ -27,7 +29,16 @@ struct Finding {
   std::string source;     // empty for a file, which its identity names
   std::string signature;  // how it fails, in a few words that hold no text of the source
   std::string detail;
+  std::optional<Fault::Type> fault;  // how a call failed, if that is what was found
   bool operator==(const Finding&) const = default;
+};
+
+// What a failure does to a user, worst first.
+enum class Harm : std::uint8_t {
+  Crash,       // a call throws, hangs or refuses the codec's own output
+  Content,     // visible content is lost or changed
+  Structure,   // the same content is in other blocks or marks
+  Whitespace,  // only whitespace or empty blocks differ
 };
 
 // Counts by name, which add up over ranges: "cases", "round_trips", "streamed", "refused", "codec_calls" and so on.

@@ -14,8 +14,6 @@ namespace {
 
 using Builder = flatbuffers::FlatBufferBuilder;
 using flatbuffers::Offset;
-using Flags = std::array<std::uint8_t, sizeof(Capabilities)>;
-static_assert(alignof(Capabilities) == 1, "Capabilities travels as a list of booleans");
 
 // The verifier reads the root offset and the file identifier before it looks at the size.
 constexpr std::size_t kShortestFrame = 16;
@@ -31,8 +29,10 @@ auto pack(Builder& out, const Tally::value_type& count) {
   return fb::CreateCount(out, out.CreateString(count.first), count.second);
 }
 auto pack(Builder& out, const Finding& it) {
-  return fb::CreateFinding(out, it.index, out.CreateString(it.rule), out.CreateString(it.identity),
-                           out.CreateString(it.source), out.CreateString(it.signature), out.CreateString(it.detail));
+  return fb::CreateFinding(
+      out, it.index, out.CreateString(it.rule), out.CreateString(it.identity), out.CreateString(it.source),
+      out.CreateString(it.signature), out.CreateString(it.detail),
+      it.fault ? flatbuffers::Optional<std::uint8_t>(std::to_underlying(*it.fault)) : flatbuffers::nullopt);
 }
 auto pack(Builder& out, const Checkpoint& it) { return fb::CreateCheckpoint(out, it.state, out.CreateVector(it.cuts)); }
 auto pack(Builder& out, const Stretch& it) { return fb::CreateStretch(out, pack(out, it.from), it.until); }
@@ -52,8 +52,8 @@ auto pack(Builder& out, const Exploration& it) {
   return fb::CreateExploration(out, it.index, &prefixes, pack_all(out, it.states));
 }
 auto pack(Builder& out, const Explored& it) {
-  return fb::CreateExplored(out, it.prefixes, pack_all(out, it.reached), pack_all(out, it.findings), it.hidden,
-                            pack_all(out, it.tally));
+  return fb::CreateExplored(out, it.prefixes, pack_all(out, it.reached), pack_all(out, it.findings),
+                            pack_all(out, it.tally), out.CreateVectorOfStrings(it.hidden));
 }
 fb::Step pack(std::optional<Step> step) { return step ? fb::Step(step->wave, step->number) : fb::Step(); }
 
@@ -65,9 +65,12 @@ auto pack(Builder& out, const Work& it) {
 }
 
 auto pack(Builder& out, const Hello& it) {
-  const auto flags = std::bit_cast<Flags>(it.capabilities);
-  return fb::CreateHello(out, out.CreateString(it.name), out.CreateString(it.codec_build),
-                         out.CreateVector(flags.data(), flags.size()));
+  std::vector<std::uint8_t> calls;
+  for (const CallInfo& about : kCalls) {
+    if (it.capabilities.has(about.call)) calls.push_back(std::to_underlying(about.call));
+  }
+  return fb::CreateHello(out, out.CreateString(it.name), out.CreateString(it.codec_build), out.CreateVector(calls),
+                         it.capabilities.takes_bytes, it.capabilities.takes_halves, it.capabilities.external);
 }
 auto pack(Builder& out, const Refusal& it) { return fb::CreateRefusal(out, out.CreateString(it.reason)); }
 auto pack(Builder& out, const Welcome& it) {
@@ -152,8 +155,16 @@ class Unpacker {
   }
   Tally::value_type unpack(const fb::Count* it) { return {unpack(it->name()), it->value()}; }
   Finding unpack(const fb::Finding* it) {
-    return {it->index(),          unpack(it->rule()),      unpack(it->identity()),
-            unpack(it->source()), unpack(it->signature()), unpack(it->detail())};
+    std::optional<Fault::Type> fault;
+    if (it->fault()) fault = static_cast<Fault::Type>(*it->fault());
+    require(!fault || *fault <= Fault::Type::TimedOut);
+    return {it->index(),
+            unpack(it->rule()),
+            unpack(it->identity()),
+            unpack(it->source()),
+            unpack(it->signature()),
+            unpack(it->detail()),
+            fault};
   }
   Checkpoint unpack(const fb::Checkpoint* it) {
     require(it->cuts()->size() > 0);
@@ -163,7 +174,9 @@ class Unpacker {
   ChunkedFinding unpack(const fb::ChunkedFinding* it) { return {unpack(it->finding()), unpack(it->cuts())}; }
   Explored unpack(const fb::Explored* it) {
     return {it->prefixes(), unpack_all<std::vector<Checkpoint>>(it->reached()),
-            unpack_all<std::vector<ChunkedFinding>>(it->findings()), it->hidden(), unpack_all<Tally>(it->tally())};
+            unpack_all<std::vector<ChunkedFinding>>(it->findings()),
+            it->hidden() != nullptr ? unpack_all<std::vector<std::string>>(it->hidden()) : std::vector<std::string>(),
+            unpack_all<Tally>(it->tally())};
   }
 
   std::shared_ptr<Work> unpack(const fb::Work* it) {
@@ -181,10 +194,11 @@ class Unpacker {
   }
 
   Hello unpack(const fb::Hello* it) {
-    Flags flags{};
-    const auto& sent = *it->capabilities();
-    for (std::uint32_t i = 0; i < sent.size() && i < flags.size(); ++i) flags[i] = sent[i] != 0 ? 1 : 0;
-    return {unpack(it->name()), unpack(it->codec_build()), std::bit_cast<Capabilities>(flags)};
+    Capabilities can{.takes_bytes = it->takes_bytes(), .takes_halves = it->takes_halves(), .external = it->external()};
+    for (const std::uint8_t call : *it->calls()) {
+      if (call < kCalls.size()) can.calls.add(kCalls[call].call);
+    }
+    return {unpack(it->name()), unpack(it->codec_build()), can};
   }
 
   Welcome unpack(const fb::Welcome* it) {

@@ -26,39 +26,37 @@ class WatchedCodec final : public Codec {
       : inner_(inner), marker_(marker), isolation_(std::move(isolation)) {}
 
   [[nodiscard]] Capabilities capabilities() const override { return inner_.capabilities(); }
-  Batch<DocumentPtr> parse(std::span<const std::string_view> in) override { return watch(&Codec::parse, in); }
-  Batch<std::string> serialize(std::span<const DocumentPtr> in) override { return watch(&Codec::serialize, in); }
+  Batch<DocumentPtr> read(Call what, std::span<const std::string_view> in) override {
+    return watch(&Codec::read, in, what);
+  }
+  Batch<std::string> write(Call what, std::span<const DocumentPtr> in) override {
+    return watch(&Codec::write, in, what);
+  }
+  Batch<std::string> transform(Call what, std::span<const std::string_view> in) override {
+    return watch(&Codec::transform, in, what);
+  }
+  Batch<std::string> push(Call what, std::span<const StorageRequest> in) override {
+    return watch(&Codec::push, in, what);
+  }
   Batch<Snapshot> parse_slice(std::span<const SliceRequest> in) override { return watch(&Codec::parse_slice, in); }
   Batch<Replay> replay(std::span<const ReplayRequest> in) override { return watch(&Codec::replay, in); }
+  Batch<DocumentPtr> reparse(std::span<const ReparseRequest> in) override { return watch(&Codec::reparse, in); }
   Batch<DocumentPtr> from_document(std::span<const Node> in) override { return watch(&Codec::from_document, in); }
-  Batch<std::string> storage_to_markdown(std::span<const std::string_view> in) override {
-    return watch(&Codec::storage_to_markdown, in);
-  }
-  Batch<std::string> markdown_to_storage(std::span<const StorageRequest> in) override {
-    return watch(&Codec::markdown_to_storage, in);
-  }
 
  private:
-  template <typename Out, typename In>
-  using Method = Batch<Out> (Codec::*)(std::span<const In>);
-
-  template <typename Out, typename In>
-  Batch<Out> watch(Method<Out, In> method, std::span<const In> inputs) {
-    if (!isolation_) return call(method, inputs);
+  // `what` is the Call, for the methods that take one.
+  template <typename Out, typename... Parameters, typename In>
+  Batch<Out> watch(Batch<Out> (Codec::*method)(Parameters...), std::span<const In> inputs, auto... what) {
+    const auto call = [&](std::span<const In> some) -> Batch<Out> {
+      if (const Fault* fault = known_fault(++calls_)) return std::vector<Outcome<Out>>{std::unexpected(*fault)};
+      marker_.call.store(calls_, std::memory_order_relaxed);
+      Batch<Out> outcomes = (inner_.*method)(what..., some);
+      marker_.call.store(0, std::memory_order_relaxed);
+      return outcomes;
+    };
+    if (!isolation_) return call(inputs);
     std::vector<Outcome<Out>> outcomes;
-    for (const In& input : inputs) {
-      auto one = TRY(call(method, std::span(&input, 1)));
-      outcomes.push_back(std::move(one.at(0)));
-    }
-    return outcomes;
-  }
-
-  template <typename Out, typename In>
-  Batch<Out> call(Method<Out, In> method, std::span<const In> inputs) {
-    if (const Fault* fault = known_fault(++calls_)) return std::vector<Outcome<Out>>{std::unexpected(*fault)};
-    marker_.call.store(calls_, std::memory_order_relaxed);
-    Batch<Out> outcomes = (inner_.*method)(inputs);
-    marker_.call.store(0, std::memory_order_relaxed);
+    for (const In& input : inputs) outcomes.push_back(std::move(TRY(call(std::span(&input, 1))).at(0)));
     return outcomes;
   }
 

@@ -87,17 +87,24 @@ Outcome<std::string> or_refusal(Result<std::string> text) {
   return *std::move(text);
 }
 
-Outcome<std::string> export_page(std::string_view page) { return or_refusal(confluence::to_markdown(page)); }
+Result<std::string> transform_one(Call call, std::string_view text) {
+  switch (call) {
+    case Call::RewriteStorage: return confluence::write(TRY(confluence::read(text)), Mode::Preserving);
+    case Call::NormaliseStorage: return confluence::write(TRY(confluence::read(text)), Mode::Normalising);
+    case Call::RewriteMarkdown: return markdown::write(TRY(markdown::read(text, Mode::Preserving)), Mode::Preserving);
+    default: return confluence::to_markdown(text);
+  }
+}
 
-Outcome<std::string> import_page(const StorageRequest& request) {
-  return or_refusal(
-      confluence::to_storage(request.markdown, request.base, request.base ? Mode::Preserving : Mode::Normalising));
+Result<std::string> push_one(Call call, const StorageRequest& request) {
+  const bool preserves = request.base && call == Call::MarkdownToStorage;
+  return confluence::to_storage(request.markdown, request.base, preserves ? Mode::Preserving : Mode::Normalising);
 }
 
 Outcome<DocumentPtr> adopt(const Node& document) { return std::make_shared<TreeDocument>(Node(document)); }
 
-template <typename Input, typename Call>
-auto for_each_input(std::span<const Input> inputs, Call call) {
+template <typename Input, typename Step>
+auto for_each_input(std::span<const Input> inputs, Step call) {
   std::vector<decltype(call(inputs[0]))> outcomes;
   outcomes.reserve(inputs.size());
   for (const Input& input : inputs) {
@@ -113,17 +120,15 @@ auto for_each_input(std::span<const Input> inputs, Call call) {
 class BuiltinCodec final : public Codec {
  public:
   [[nodiscard]] Capabilities capabilities() const override {
-    return {.parse = true,
-            .serialize = true,
-            .parse_slice = true,
-            .from_document = true,
-            .storage = true,
+    using enum Call;
+    return {.calls = {Parse, Serialize, ParseSlice, FromDocument, StorageToMarkdown, MarkdownToStorage,
+                      MarkdownToNormalisedStorage, RewriteStorage, NormaliseStorage, RewriteMarkdown},
             .takes_bytes = true};
   }
-  Batch<DocumentPtr> parse(std::span<const std::string_view> sources) override {
+  Batch<DocumentPtr> read(Call /*call*/, std::span<const std::string_view> sources) override {
     return for_each_input(sources, parse_one);
   }
-  Batch<std::string> serialize(std::span<const DocumentPtr> documents) override {
+  Batch<std::string> write(Call /*call*/, std::span<const DocumentPtr> documents) override {
     return for_each_input(documents, serialize_one);
   }
   Batch<Snapshot> parse_slice(std::span<const SliceRequest> requests) override {
@@ -132,11 +137,11 @@ class BuiltinCodec final : public Codec {
   Batch<DocumentPtr> from_document(std::span<const Node> documents) override {
     return for_each_input(documents, adopt);
   }
-  Batch<std::string> storage_to_markdown(std::span<const std::string_view> pages) override {
-    return for_each_input(pages, export_page);
+  Batch<std::string> transform(Call call, std::span<const std::string_view> texts) override {
+    return for_each_input(texts, [call](std::string_view text) { return or_refusal(transform_one(call, text)); });
   }
-  Batch<std::string> markdown_to_storage(std::span<const StorageRequest> requests) override {
-    return for_each_input(requests, import_page);
+  Batch<std::string> push(Call call, std::span<const StorageRequest> requests) override {
+    return for_each_input(requests, [call](const StorageRequest& one) { return or_refusal(push_one(call, one)); });
   }
 };
 

@@ -108,16 +108,16 @@ Outcome<DocumentPtr> parse_stock(std::string_view source) {
 
 class StockCodec final : public Codec {
  public:
-  [[nodiscard]] Capabilities capabilities() const override { return {.parse = true, .serialize = true}; }
+  [[nodiscard]] Capabilities capabilities() const override { return {.calls = {Call::Parse, Call::Serialize}}; }
 
-  Batch<DocumentPtr> parse(std::span<const std::string_view> sources) override {
+  Batch<DocumentPtr> read(Call /*call*/, std::span<const std::string_view> sources) override {
     std::vector<Outcome<DocumentPtr>> documents;
     documents.reserve(sources.size());
     for (const std::string_view source : sources) documents.push_back(parse_stock(source));
     return documents;
   }
 
-  Batch<std::string> serialize(std::span<const DocumentPtr> documents) override {
+  Batch<std::string> write(Call /*call*/, std::span<const DocumentPtr> documents) override {
     std::vector<Outcome<std::string>> texts;
     texts.reserve(documents.size());
     for (const auto& document : documents) texts.emplace_back(static_cast<const StockDocument&>(*document).markdown());

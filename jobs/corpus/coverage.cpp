@@ -159,7 +159,7 @@ const std::vector<std::string>& coverage_items() {
   return items;
 }
 
-std::vector<FallbackEvent> fallbacks_in(std::string_view part, const Examined& fixture) {
+std::vector<FallbackEvent> fallbacks_in(CaseKind part, const Examined& fixture) {
   std::vector<FallbackEvent> found;
   for (const confluence::Event& event : fixture.events) {
     if (is_fallback(event.kind)) found.push_back({confluence::name_of(event.kind), event.line, event.message});
@@ -175,7 +175,7 @@ std::vector<FallbackEvent> fallbacks_in(std::string_view part, const Examined& f
   return found;
 }
 
-void count_coverage(std::string_view part, std::string_view source, const Examined& fixture, Tally& tally) {
+void count_coverage(CaseKind part, std::string_view source, const Examined& fixture, Tally& tally) {
   Shown shown;
   std::bitset<kKindCount> kinds;
   for_each_node(*fixture.document, [&](const Node& node) { kinds.set(static_cast<std::size_t>(node.kind)); });

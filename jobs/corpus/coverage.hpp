@@ -16,7 +16,7 @@ const std::vector<std::string>& coverage_items();
 inline constexpr std::string_view kCoveragePrefix = "coverage.";
 
 // The fixture must have been read.
-void count_coverage(std::string_view part, std::string_view source, const Examined& fixture, Tally& tally);
+void count_coverage(CaseKind part, std::string_view source, const Examined& fixture, Tally& tally);
 
 // Content that is kept, but as raw XML or HTML.
 struct FallbackEvent {
@@ -24,6 +24,6 @@ struct FallbackEvent {
   std::uint32_t line = 0;
   std::string message;
 };
-std::vector<FallbackEvent> fallbacks_in(std::string_view part, const Examined& fixture);
+std::vector<FallbackEvent> fallbacks_in(CaseKind part, const Examined& fixture);
 
 }  // namespace markproof::corpus

@@ -76,13 +76,13 @@ std::vector<Explanation> Examined::take_failures(std::uint64_t index, std::strin
 
 Result<Outcome<std::string>> Examination::export_page(std::string_view storage) {
   ++result.codec_calls;
-  return std::move(TRY(codec.storage_to_markdown(std::span(&storage, 1))).at(0));
+  return std::move(TRY(codec.transform(Call::StorageToMarkdown, std::span(&storage, 1))).at(0));
 }
 
 Result<Outcome<std::string>> Examination::push(std::string_view markdown, std::optional<std::string_view> base) {
   ++result.codec_calls;
   const StorageRequest request{markdown, base};
-  return std::move(TRY(codec.markdown_to_storage(std::span(&request, 1))).at(0));
+  return std::move(TRY(codec.push(Call::MarkdownToStorage, std::span(&request, 1))).at(0));
 }
 
 void Examination::add_fault(const Fault& fault, Gate gate, std::string_view call) {
@@ -95,7 +95,7 @@ void Examination::add_error(const Error& error, Gate gate, std::string_view sign
                      shown.empty() ? "" : source, shown);
 }
 
-Result<Examined> examine(std::string_view part, std::string_view source, const Terms& terms, Codec& codec) {
+Result<Examined> examine(CaseKind part, std::string_view source, const Terms& terms, Codec& codec) {
   Examination exam(source, terms, codec);
   if (!exam.could(check_utf8(source), Gate::Read, "not UTF-8")) return std::move(exam.result);
   try {

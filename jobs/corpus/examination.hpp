@@ -13,9 +13,8 @@
 
 namespace markproof::corpus {
 
-// As Case::part has them.
-inline constexpr std::string_view kPagePart = "page";
-inline constexpr std::string_view kMarkdownPart = "markdown";
+inline constexpr CaseKind kPagePart = CaseKind::Page;
+inline constexpr CaseKind kMarkdownPart = CaseKind::PageMarkdown;
 
 // What the rules need of the built-in codec beyond the Codec interface. Tests plant faults here.
 struct OwnCalls {
@@ -51,7 +50,7 @@ struct Examined {
 };
 
 // Fails only on trouble with the codec as a whole.
-Result<Examined> examine(std::string_view part, std::string_view source, const Terms& terms, Codec& codec);
+Result<Examined> examine(CaseKind part, std::string_view source, const Terms& terms, Codec& codec);
 
 // What the rules of one examination share.
 class Examination {

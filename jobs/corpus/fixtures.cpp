@@ -184,8 +184,8 @@ Fixture Fixtures::operator[](std::size_t index) const {
           .hash = line.substr(kHashAt, kNameAt - kHashAt)};
 }
 
-std::size_t Fixtures::count(std::string_view part) const {
-  return std::ranges::count(entries_, part.front(), [](const Entry& entry) { return entry.line[kPartAt]; });
+std::size_t Fixtures::count(CaseKind part) const {
+  return std::ranges::count(entries_, name_of(part).front(), [](const Entry& entry) { return entry.line[kPartAt]; });
 }
 
 Result<std::string> Fixtures::read(const Fixture& fixture) const {

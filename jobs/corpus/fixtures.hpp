@@ -18,7 +18,7 @@ Result<std::vector<InputFile>> gather_fixtures(const CorpusSettings& settings, c
 
 struct Fixture {
   std::string_view name;
-  std::string_view part;                 // a page or Markdown
+  CaseKind part;                         // a page or Markdown
   bool forbids_fallback = false;         // its folder has marks, and it has no `fallback: true`
   std::string_view trouble;              // why it cannot be read, or empty
   const std::string* content = nullptr;  // null if it is on disk
@@ -32,7 +32,7 @@ class Fixtures {
 
   [[nodiscard]] std::size_t size() const { return entries_.size(); }
   [[nodiscard]] Fixture operator[](std::size_t index) const;
-  [[nodiscard]] std::size_t count(std::string_view part) const;
+  [[nodiscard]] std::size_t count(CaseKind part) const;
   // Fails if the file is not on this machine as it was when the run began.
   [[nodiscard]] Result<std::string> read(const Fixture& fixture) const;
 

@@ -24,10 +24,11 @@ std::string_view why_gate_is_idle(Gate gate, const Holdings& holdings, const Job
   if (!is_switched_on(gate, job)) return kSwitchedOff;
   if (job.part == "stream") return "--part leaves it out";
   const bool on_markdown = is_among(gate, {R2Preserving, R2Normalising});
-  if (on_markdown && !holdings.markdown && !codec.storage) return "there is no Markdown file";
+  if (on_markdown && !holdings.markdown && !codec.has(Call::StorageToMarkdown)) return "there is no Markdown file";
   if (!on_markdown && !holdings.pages && !is_among(gate, {R4Publish, Fallback, Coverage})) return "there is no page";
-  if (gate == R2Normalising) return codec.parse && codec.serialize ? "" : "the codec has no parse and serialize";
-  if (!codec.storage) return "the codec has no storageToMarkdown and markdownToStorage";
+  if (gate == R2Normalising)
+    return codec.has(Call::Parse) && codec.has(Call::Serialize) ? "" : "the codec has no parse and serialize";
+  if (!codec.has(Call::StorageToMarkdown)) return "the codec has no storageToMarkdown and markdownToStorage";
   if (!is_builtin(codec) && is_among(gate, {R1Preserving, R1Normalising, R2Preserving, R4Normalising, Fallback})) {
     return "it needs the document model and modes of the built-in codec";
   }

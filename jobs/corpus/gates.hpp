@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "jobs/job.hpp"
+#include "jobs/rules/registry.hpp"
 
 namespace markproof::corpus {
 
@@ -49,7 +50,7 @@ class Gates {
 };
 
 // Only the built-in codec has a document model and two modes for the rules to call.
-constexpr bool is_builtin(const Capabilities& codec) { return codec.storage && !codec.external; }
+constexpr bool is_builtin(const Capabilities& codec) { return codec.has(Call::StorageToMarkdown) && !codec.external; }
 
 // What kinds of case a part holds.
 struct Holdings {
@@ -57,8 +58,6 @@ struct Holdings {
   bool markdown = false;
   bool is_corpus = false;  // files, rather than a space
 };
-
-inline constexpr std::string_view kSwitchedOff = "it is off in this job";
 
 RulePlan plan_gates(const Holdings& holdings, const Job& job, const Capabilities& codec);
 Gates gates_of(const RulePlan& plan);

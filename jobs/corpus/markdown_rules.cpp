@@ -5,7 +5,7 @@
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "jobs/corpus/examination.hpp"
-#include "jobs/rules/difference.hpp"
+#include "jobs/rules/engine/difference.hpp"
 
 namespace markproof::corpus {
 
@@ -13,7 +13,7 @@ namespace {
 
 Result<Outcome<DocumentPtr>> parse_with_codec(Examination& exam, std::string_view source) {
   ++exam.result.codec_calls;
-  return std::move(TRY(exam.codec.parse(std::span(&source, 1))).at(0));
+  return std::move(TRY(exam.codec.read(Call::Parse, std::span(&source, 1))).at(0));
 }
 
 // Both parses are of the codec under test, so what its first cycle damages shows.
@@ -22,7 +22,7 @@ Result<> check_r2_normalising(Examination& exam, std::string_view markdown, Gate
   const auto first = TRY(parse_with_codec(exam, markdown));
   if (!exam.gave(first, unreadable, "parse")) return {};
   ++exam.result.codec_calls;
-  const auto written = std::move(TRY(exam.codec.serialize(std::span(&*first, 1))).at(0));
+  const auto written = std::move(TRY(exam.codec.write(Call::Serialize, std::span(&*first, 1))).at(0));
   if (!exam.gave(written, kGate, "serialize")) return {};
   const auto second = TRY(parse_with_codec(exam, *written));
   if (!exam.gave(second, kGate, "the second parse") || (*first)->equals(**second)) return {};

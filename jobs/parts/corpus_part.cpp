@@ -47,7 +47,7 @@ class CorpusPart final : public Workload {
   [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
     const Fixture fixture = fixtures_[index];
     if (!fixture.name.contains(job_.case_filter)) return std::nullopt;
-    return Case{std::string(fixture.part), std::string(fixture.name), TRY(fixtures_.read(fixture))};
+    return Case{fixture.part, std::string(fixture.name), TRY(fixtures_.read(fixture))};
   }
 
   Result<RangeResult> check(Range range, Codec& codec) override {
@@ -80,9 +80,9 @@ class CorpusPart final : public Workload {
   }
 
  private:
-  static bool applies(const Gates& gates, std::string_view part, const Capabilities& codec) {
+  static bool applies(const Gates& gates, CaseKind part, const Capabilities& codec) {
     using enum Gate;
-    return part == kPagePart ? codec.storage
+    return part == kPagePart ? codec.has(Call::StorageToMarkdown)
                              : gates.has_any({R2Preserving, R2Normalising, R4Publish, Fallback, Coverage});
   }
 
@@ -106,7 +106,7 @@ class CorpusPart final : public Workload {
 
   void count(std::uint64_t index, std::string_view source, const Examined& examined, const Gates& gates,
              Tally& tally) const {
-    const std::string_view part = fixtures_[index].part;
+    const CaseKind part = fixtures_[index].part;
     examined.count(tally);
     ++tally["files"];
     ++tally[part == kPagePart ? "pages" : "markdown_files"];

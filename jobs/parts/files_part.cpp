@@ -5,6 +5,7 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "jobs/parts/markdown_part.hpp"
+#include "jobs/rules/stream/long_walk.hpp"
 
 namespace markproof {
 
@@ -30,20 +31,18 @@ class FilesPart final : public MarkdownPart {
   [[nodiscard]] std::vector<Range> sections() const override { return {{0, size()}}; }
 
   [[nodiscard]] RulePlan rules(const Capabilities& codec) const override {
-    RulePlan plan;
-    add_to_plan(plan, Trial::File, job(), codec);
-    return plan;
+    return plan_for(CaseKind::File, job(), codec);
   }
 
   [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
     if (!is_wanted(index)) return std::nullopt;
-    return Case{std::string(name_of(Trial::File)), files_[index].name, files_[index].content};
+    return Case{CaseKind::File, files_[index].name, files_[index].content};
   }
 
   Result<RangeResult> check(Range range, Codec& codec) override {
     RangeResult result;
     for (std::uint64_t index = range.begin; index < range.end; ++index) {
-      if (!is_wanted(index) || !checker(codec).applies(Trial::File)) continue;
+      if (!is_wanted(index) || !examiner(codec).applies(CaseKind::File)) continue;
       const RangeResult walked = TRY(walk_alone(index, codec));
       add_to(result.tally, walked.tally);
       result.findings.insert(result.findings.end(), walked.findings.begin(), walked.findings.end());
@@ -53,7 +52,7 @@ class FilesPart final : public MarkdownPart {
 
   [[nodiscard]] std::vector<std::uint64_t> long_cases() const override {
     std::vector<std::uint64_t> indexes;
-    if (!job().stream.all_chunkings || !is_selected(Trial::Stream, job())) return indexes;
+    if (!job().stream.all_chunkings || !is_selected(CaseKind::Stream, job())) return indexes;
     for (std::uint64_t index = 0; index < size(); ++index) {
       if (is_wanted(index) && files_[index].content.size() > job().stream.all_chunkings_bytes) indexes.push_back(index);
     }
@@ -61,8 +60,8 @@ class FilesPart final : public MarkdownPart {
   }
 
   Result<Explored> explore(const Exploration& task, Codec& codec) override {
-    if (!checker(codec).applies(Trial::File)) return Explored{};
-    auto explored = checker(codec).explore(files_[task.index], task);
+    if (!examiner(codec).applies(CaseKind::File)) return Explored{};
+    auto explored = examiner(codec).explore(files_[task.index], task);
     if (!explored) return fail("{}: {}", files_[task.index].name, explored.error().message);
     return explored;
   }

@@ -7,7 +7,7 @@
 #include "jobs/job.hpp"
 #include "jobs/parts/files_part.hpp"
 #include "jobs/parts/part_kinds.hpp"
-#include "jobs/rules/rule.hpp"
+#include "jobs/rules/registry.hpp"
 
 namespace markproof {
 
@@ -49,12 +49,17 @@ Result<> read_codec(const Settings& file, const fs::path& folder, CodecSpec& cod
 
 Result<> read_switches(const Settings& file, Job& job) {
   const Settings table = TRY(file.table("rules"));
-  std::vector<std::string_view> known(kRuleNames.begin(), kRuleNames.end());
+  std::vector<std::string_view> known;
+  for (const Rule* rule : all_rules()) known.push_back(rule->name);
   for (const PartKind& kind : part_kinds()) known.insert(known.end(), kind.rules.begin(), kind.rules.end());
   TRY(table.allow_only(known));
   for (const std::string& rule : table.keys()) job.rules[rule] = TRY(table.flag(rule, true));
-  if (TRY(table.flag(name_of(Rule::Throws), true))) return {};
-  return table.error(name_of(Rule::Throws), "markdown-throws cannot be off: a case that throws would pass unchecked");
+  for (const Rule* rule : all_rules()) {
+    if (rule->by_default != Default::Always || TRY(table.flag(rule->name, true))) continue;
+    return table.error(rule->name,
+                       fmt::format("{} cannot be off: a case that fails it would pass unchecked", rule->name));
+  }
+  return {};
 }
 
 Result<> read_equality(const Settings& file, Equality& equality) {
@@ -113,8 +118,8 @@ Result<> override_bound(const JobOverrides& overrides, Job& job) {
 
 Result<> apply_overrides(const JobOverrides& overrides, Job& job) {
   TRY(override_bound(overrides, job));
-  if (!overrides.part.empty() && overrides.part != name_of(Trial::RoundTrip) &&
-      overrides.part != name_of(Trial::Stream)) {
+  if (!overrides.part.empty() && overrides.part != name_of(CaseKind::RoundTrip) &&
+      overrides.part != name_of(CaseKind::Stream)) {
     return fail("--part is round-trip or stream, not '{}'", printable(overrides.part));
   }
   if (const auto valid = check_utf8(overrides.case_filter); !valid) return fail("--case: {}", valid.error().message);

@@ -5,7 +5,9 @@
 #include "base/text.hpp"
 #include "jobs/job.hpp"
 #include "jobs/parts/part_kinds.hpp"
-#include "jobs/rules/checker.hpp"
+#include "jobs/rules/examiner.hpp"
+#include "jobs/rules/registry.hpp"
+#include "jobs/rules/stream/long_walk.hpp"
 #include "jobs/space/count.hpp"
 
 namespace markproof {
@@ -22,6 +24,11 @@ std::string fingerprint_of(const Job& job) {
                                           .equality = job.equality,
                                           .stream = job.stream});
   return fmt::format("{:016x}", hash_text(essence, kSignatureVersion));
+}
+
+// The storage rules read settings of the part that a case comes from.
+bool needs_no_part(const Case& subject) {
+  return subject.kind != CaseKind::Page && subject.kind != CaseKind::PageMarkdown;
 }
 
 class JobWorkload final : public Workload {
@@ -79,7 +86,7 @@ class JobWorkload final : public Workload {
   }
 
   Result<std::vector<Explanation>> explain(const Case& subject, Codec& codec) override {
-    if (trial_named(subject.part)) return checker_.get(job_, codec).explain(subject);
+    if (needs_no_part(subject)) return examiner_.get(job_, codec).explain(subject);
     // Only the part that made such a case can explain it; the others refuse.
     Result<std::vector<Explanation>> explained;
     for (const Placed& part : parts_) {
@@ -89,12 +96,22 @@ class JobWorkload final : public Workload {
     return explained;
   }
 
+  Result<std::vector<Explained>> explain_all(std::span<const Case> subjects, std::span<const std::string> rules,
+                                             Codec& codec) override {
+    if (!std::ranges::all_of(subjects, needs_no_part)) return Workload::explain_all(subjects, rules, codec);
+    return examiner_.get(job_, codec).explain(subjects, rules);
+  }
+
   [[nodiscard]] std::vector<std::uint64_t> long_cases() const override {
     std::vector<std::uint64_t> all;
     for (const auto& [range, workload] : parts_) {
       for (const std::uint64_t index : workload->long_cases()) all.push_back(range.begin + index);
     }
     return all;
+  }
+
+  [[nodiscard]] std::unique_ptr<TaskPlan> plan_tasks(std::uint64_t index) const override {
+    return std::make_unique<LongWalk>(index);
   }
 
   Result<Explored> explore(const Exploration& task, Codec& codec) override {
@@ -136,7 +153,7 @@ class JobWorkload final : public Workload {
   Job job_;
   std::string fingerprint_;
   std::vector<Placed> parts_;
-  CheckerSlot checker_;
+  ExaminerSlot examiner_;
   std::uint64_t vetted_ = 0;  // the codec that some rule is known to run on
 };
 

@@ -1,7 +1,8 @@
 // What the parts that apply the Markdown rules have in common.
 #pragma once
 
-#include "jobs/rules/checker.hpp"
+#include "jobs/rules/examiner.hpp"
+#include "jobs/rules/registry.hpp"
 
 namespace markproof {
 
@@ -12,16 +13,16 @@ class MarkdownPart : public Workload {
   // The job's own fingerprint covers its parts.
   [[nodiscard]] std::string fingerprint() const final { return ""; }
   Result<std::vector<Explanation>> explain(const Case& subject, Codec& codec) final {
-    return checker(codec).explain(subject);
+    return examiner(codec).explain(subject);
   }
 
  protected:
   [[nodiscard]] const Job& job() const { return job_; }
-  Checker& checker(Codec& codec) { return checker_.get(job_, codec); }
+  Examiner& examiner(Codec& codec) { return examiner_.get(job_, codec); }
 
  private:
   const Job& job_;
-  CheckerSlot checker_;
+  ExaminerSlot examiner_;
 };
 
 }  // namespace markproof

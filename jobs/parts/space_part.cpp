@@ -11,26 +11,19 @@ namespace markproof {
 
 namespace {
 
-// Every `step`-th index of a range.
-struct Lane {
-  std::uint64_t next;
-  std::uint64_t end;
-  std::uint64_t step;
-};
-
 // The sources of some indexes, in one buffer that is used again for each batch.
 class SourceBatch {
  public:
-  // Takes indexes out of `lane`. `offset` is the index of the space's first source.
-  void fill(const Space& space, std::uint64_t offset, Lane& lane, std::size_t limit, std::string_view filter) {
+  // Takes indexes off the front of `range`. `offset` is the index of the space's first source.
+  void fill(const Space& space, std::uint64_t offset, Range& range, std::size_t limit, std::string_view filter) {
     text_.clear();
     ends_.clear();
     indexes_.clear();
-    for (; lane.next < lane.end && indexes_.size() < limit; lane.next += lane.step) {
-      if (!space.source_at(lane.next - offset, source_)) continue;
-      if (!filter.empty() && !identity_of(space.trial(), source_).contains(filter)) continue;
+    for (; range.begin < range.end && indexes_.size() < limit; ++range.begin) {
+      if (!space.source_at(range.begin - offset, source_)) continue;
+      if (!filter.empty() && !identity_of(space.kind(), source_).contains(filter)) continue;
       ends_.push_back((text_ += source_).size());
-      indexes_.push_back(lane.next);
+      indexes_.push_back(range.begin);
     }
     sources_.clear();
     std::size_t begin = 0;
@@ -56,7 +49,7 @@ class SpacePart final : public MarkdownPart {
   using MarkdownPart::MarkdownPart;
 
   Result<> add(std::unique_ptr<Space> space) {
-    const std::uint64_t end = capped_sum(size(), is_selected(space->trial(), job()) ? space->size() : 0);
+    const std::uint64_t end = capped_sum(size(), is_selected(space->kind(), job()) ? space->size() : 0);
     if (end == kTooMany) return too_many_cases();
     spaces_.push_back({{size(), end}, std::move(space)});
     return {};
@@ -74,41 +67,39 @@ class SpacePart final : public MarkdownPart {
   [[nodiscard]] RulePlan rules(const Capabilities& codec) const override {
     RulePlan plan;
     for (const auto& [range, space] : spaces_) {
-      if (space->size() > 0) add_to_plan(plan, space->trial(), job(), codec);
+      if (space->size() > 0) add_to_plan(plan, plan_for(space->kind(), job(), codec));
     }
     return plan;
   }
 
   [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
     const auto& [range, space] = *std::ranges::find_if(spaces_, [&](const Placed& p) { return index < p.range.end; });
-    Case found{.part = std::string(name_of(space->trial()))};
+    Case found{.kind = space->kind()};
     if (!space->source_at(index - range.begin, found.source)) return std::nullopt;
-    found.identity = identity_of(space->trial(), found.source);
+    found.identity = identity_of(space->kind(), found.source);
     if (!found.identity.contains(job().case_filter)) return std::nullopt;
     space->describe(index - range.begin, found);
     return found;
   }
 
   Result<RangeResult> check(Range range, Codec& codec) override {
-    Checker& checking = checker(codec);
+    Examiner& engine = examiner(codec);
     RangeResult result;
     for (const auto& [own, space] : spaces_) {
-      const std::uint64_t end = std::min(range.end, own.end);
-      const std::uint64_t begin = std::max(range.begin, own.begin);
-      if (begin >= end || !checking.applies(space->trial())) continue;
-      const std::size_t limit = checking.batch_size(space->trial());
-      // Like sources take like branches in a codec, which makes a batch of them a tenth faster.
-      const std::uint64_t period = space->period_at(begin - own.begin);
-      const std::uint64_t step = (end - begin) / period >= limit / 4 ? period : 1;
-      for (std::uint64_t first = begin; first < begin + step; ++first) {
-        for (Lane lane{first, end, step}; lane.next < end;) {
-          batch_.fill(*space, own.begin, lane, limit, job().case_filter);
-          add_findings(space->trial(), TRY(checking.check(space->trial(), batch_.sources())), result.findings);
+      const CaseKind kind = space->kind();
+      if (!engine.applies(kind)) continue;
+      for (Range rest{std::max(range.begin, own.begin), std::min(range.end, own.end)}; rest.begin < rest.end;) {
+        batch_.fill(*space, own.begin, rest, engine.batch_size(kind), job().case_filter);
+        Trial trial = engine.prepare(kind, batch_.sources());
+        TRY(engine.run(trial));
+        for (std::size_t at = 0; at < trial.sources.size(); ++at) {
+          if (trial.results[at].failures().empty()) continue;
+          const std::string_view source = trial.sources[at];
+          add_findings(trial.results[at], batch_.index(at), identity_of(kind, source), source, result.findings);
         }
       }
     }
-    std::ranges::stable_sort(result.findings, {}, &Finding::index);
-    result.tally = checking.take_tally();
+    result.tally = engine.take_tally();
     return result;
   }
 
@@ -117,16 +108,6 @@ class SpacePart final : public MarkdownPart {
     Range range;
     std::unique_ptr<Space> space;
   };
-
-  void add_findings(Trial trial, const std::vector<Verdict>& verdicts, std::vector<Finding>& findings) const {
-    for (std::size_t at = 0; at < verdicts.size(); ++at) {
-      if (verdicts[at].refused) continue;
-      const std::string_view source = batch_.sources()[at];
-      for (const auto& failure : verdicts[at].failures()) {
-        findings.push_back(finding_of(*failure, batch_.index(at), identity_of(trial, source), source));
-      }
-    }
-  }
 
   std::vector<Placed> spaces_;
   SourceBatch batch_;

@@ -22,7 +22,7 @@ void number_ids(std::string& page) {
 
 class StoragePart final : public Workload {
  public:
-  StoragePart(std::unique_ptr<Space> space, std::string_view part, std::uint64_t most_edits, const Job& job)
+  StoragePart(std::unique_ptr<Space> space, CaseKind part, std::uint64_t most_edits, const Job& job)
       : space_(std::move(space)), part_(part), most_edits_(most_edits), job_(job) {}
 
   [[nodiscard]] std::uint64_t size() const override { return job_.part == "stream" ? 0 : space_->size(); }
@@ -34,7 +34,7 @@ class StoragePart final : public Workload {
   }
 
   [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
-    Case found{.part = std::string(part_)};
+    Case found{.kind = part_};
     if (!source_at(index, found.source)) return std::nullopt;
     found.identity = json_quote(found.source);
     space_->describe(index, found);
@@ -60,7 +60,7 @@ class StoragePart final : public Workload {
   }
 
   Result<std::vector<Explanation>> explain(const Case& subject, Codec& codec) override {
-    if (subject.part != part_ || !subject.identity.starts_with('"')) return fail("the case is of another part");
+    if (subject.kind != part_ || !subject.identity.starts_with('"')) return fail("the case is of another part");
     return TRY(examine(part_, subject.source, terms_for(codec), codec))
         .take_failures(0, json_quote(subject.source), subject.source);
   }
@@ -77,7 +77,7 @@ class StoragePart final : public Workload {
   }
 
   std::unique_ptr<Space> space_;
-  std::string_view part_;
+  CaseKind part_;
   std::uint64_t most_edits_;
   const Job& job_;
 };
@@ -95,7 +95,7 @@ Result<std::unique_ptr<Workload>> make_storage_part(const Settings& settings, co
   const Bound bound{.size = static_cast<std::uint32_t>(TRY(settings.count("size", job.bound.size, 1, kMaxPartSize)))};
   const std::vector<Settings> files = TRY(parse_space_files(part));
   Spaces spaces = TRY(make_grammar_spaces(files, bound));
-  if (spaces.front()->trial() != Trial::RoundTrip) return fail("a {} space needs a rule round-trip", part.kind);
+  if (spaces.front()->kind() != CaseKind::RoundTrip) return fail("a {} space needs a rule round-trip", part.kind);
   if (spaces.front()->size() == kTooMany) return too_many_cases();
   const std::uint64_t edits = TRY(settings.count("edits", 0, 0, INT64_MAX));
   return std::make_unique<StoragePart>(std::move(spaces.front()), part.kind == "storage" ? kPagePart : kMarkdownPart,

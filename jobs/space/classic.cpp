@@ -66,8 +66,6 @@ class FilledForms {
 
   [[nodiscard]] std::uint64_t size() const { return capped_product(strings_.size(), forms_.size()); }
 
-  [[nodiscard]] std::uint64_t period() const { return forms_.size(); }
-
   void append(std::uint64_t number, std::string& out) const {
     const Form& form = forms_[number % forms_.size()];
     out += form.before;
@@ -103,11 +101,11 @@ class FilledForms {
 };
 
 // Sequences of forms, as strings whose later pieces are a joiner and a form. Neighbours share a long prefix.
-Strings sequences_of(const ClassicData& data, Trial trial, std::uint32_t most_blocks) {
+Strings sequences_of(const ClassicData& data, CaseKind kind, std::uint32_t most_blocks) {
   Texts blocks;
   for (const std::string& form : data.forms) blocks.push_back(replace_all(form, kSlot, data.filler));
   std::ranges::copy(data.fixed_forms, std::back_inserter(blocks));
-  if (trial == Trial::Stream) std::ranges::copy(data.stream_only_forms, std::back_inserter(blocks));
+  if (kind == CaseKind::Stream) std::ranges::copy(data.stream_only_forms, std::back_inserter(blocks));
   Texts joined;
   for (const std::string& joiner : data.joiners) {
     for (const std::string& block : blocks) joined.push_back(joiner + block);
@@ -118,15 +116,15 @@ Strings sequences_of(const ClassicData& data, Trial trial, std::uint32_t most_bl
 // Filled forms, then lone sources, then sequences. The streamed half has only the last.
 class ClassicSpace final : public Space {
  public:
-  ClassicSpace(const ClassicData& data, const Bound& bound, Trial trial)
-      : trial_(trial),
-        filled_(trial == Trial::Stream ? Texts() : data.forms, data.tokens, bound.inline_tokens),
-        alone_(trial == Trial::Stream ? Texts() : data.alone, {}, 1),
-        sequences_(sequences_of(data, trial, bound.blocks)),
+  ClassicSpace(const ClassicData& data, const Bound& bound, CaseKind kind)
+      : kind_(kind),
+        filled_(kind == CaseKind::Stream ? Texts() : data.forms, data.tokens, bound.inline_tokens),
+        alone_(kind == CaseKind::Stream ? Texts() : data.alone, {}, 1),
+        sequences_(sequences_of(data, kind, bound.blocks)),
         alone_start_(filled_.size()),
         sequences_start_(capped_sum(alone_start_, alone_.size())) {}
 
-  [[nodiscard]] Trial trial() const override { return trial_; }
+  [[nodiscard]] CaseKind kind() const override { return kind_; }
   [[nodiscard]] std::uint64_t size() const override { return capped_sum(sequences_start_, sequences_.size()); }
 
   bool source_at(std::uint64_t index, std::string& source) const override {
@@ -144,10 +142,6 @@ class ClassicSpace final : public Space {
     return !alone_.spells_below(source, index - alone_start_) && !filled_.spells_below(source, alone_start_);
   }
 
-  [[nodiscard]] std::uint64_t period_at(std::uint64_t index) const override {
-    return index < alone_start_ ? filled_.period() : 1;
-  }
-
   void describe(std::uint64_t index, Case& subject) const override {
     if (index < alone_start_) return filled_.describe(index, subject);
     subject.form = index < sequences_start_ ? "alone" : "sequence";
@@ -158,7 +152,7 @@ class ClassicSpace final : public Space {
   }
 
  private:
-  Trial trial_;
+  CaseKind kind_;
   FilledForms filled_;
   Strings alone_;
   Strings sequences_;
@@ -172,8 +166,8 @@ Result<Spaces> make_classic_spaces(std::span<const Settings> files, const Bound&
   ClassicData data;
   for (const Settings& file : files) TRY(read_classic(file, data));
   Spaces spaces;
-  spaces.push_back(std::make_unique<ClassicSpace>(data, bound, Trial::RoundTrip));
-  spaces.push_back(std::make_unique<ClassicSpace>(data, bound, Trial::Stream));
+  spaces.push_back(std::make_unique<ClassicSpace>(data, bound, CaseKind::RoundTrip));
+  spaces.push_back(std::make_unique<ClassicSpace>(data, bound, CaseKind::Stream));
   return spaces;
 }
 

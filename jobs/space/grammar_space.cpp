@@ -129,14 +129,14 @@ bool is_only_holes(const Grammar::Form& form) {
 
 class GrammarSpace final : public Space {
  public:
-  GrammarSpace(std::shared_ptr<const Grammar> grammar, std::size_t start, std::uint32_t most_cost, Trial trial)
-      : grammar_(std::move(grammar)), start_(start), trial_(trial), speller_(*grammar_) {
+  GrammarSpace(std::shared_ptr<const Grammar> grammar, std::size_t start, std::uint32_t most_cost, CaseKind kind)
+      : grammar_(std::move(grammar)), start_(start), kind_(kind), speller_(*grammar_) {
     for (std::uint32_t cost = 0; cost <= most_cost; ++cost) {
       starts_.push_back(capped_sum(starts_.back(), grammar_->count(start, cost)));
     }
   }
 
-  [[nodiscard]] Trial trial() const override { return trial_; }
+  [[nodiscard]] CaseKind kind() const override { return kind_; }
   [[nodiscard]] std::uint64_t size() const override { return starts_.back(); }
 
   bool source_at(std::uint64_t index, std::string& source) const override {
@@ -166,22 +166,22 @@ class GrammarSpace final : public Space {
 
   std::shared_ptr<const Grammar> grammar_;
   std::size_t start_;
-  Trial trial_;
+  CaseKind kind_;
   std::vector<std::uint64_t> starts_{0};  // by cost: the first index
   mutable Speller speller_;               // it holds only scratch space
 };
 
 }  // namespace
 
-// The rules named after a trial are the start rules.
+// The rules named after a kind are the start rules.
 Result<Spaces> make_grammar_spaces(std::span<const Settings> files, const Bound& bound) {
   if (files.empty()) return fail("the part has no space");
   for (const Settings& file : files) TRY(file.allow_only({"version", "rules"}));
   const auto grammar = std::make_shared<Grammar>(TRY(Grammar::read(files, bound.size)));
   Spaces spaces;
-  for (const Trial trial : {Trial::RoundTrip, Trial::Stream, Trial::Document}) {
-    if (const std::size_t* start = grammar->find(name_of(trial))) {
-      spaces.push_back(std::make_unique<GrammarSpace>(grammar, *start, bound.size, trial));
+  for (const CaseKind kind : {CaseKind::RoundTrip, CaseKind::Stream, CaseKind::Document}) {
+    if (const std::size_t* start = grammar->find(name_of(kind))) {
+      spaces.push_back(std::make_unique<GrammarSpace>(grammar, *start, bound.size, kind));
     }
   }
   if (spaces.empty()) return files.back().error("rules", "the space needs a rule round-trip, stream or document");

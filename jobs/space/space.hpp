@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "jobs/rules/rule.hpp"
+#include "jobs/job.hpp"
 #include "jobs/settings.hpp"
 
 namespace markproof {
@@ -14,13 +14,11 @@ namespace markproof {
 class Space {
  public:
   virtual ~Space() = default;
-  [[nodiscard]] virtual Trial trial() const = 0;
+  [[nodiscard]] virtual CaseKind kind() const = 0;
   // kTooMany if it overflows, and then nothing else may be called.
   [[nodiscard]] virtual std::uint64_t size() const = 0;
   // Replaces `source`. False if an earlier index spells the same source, so that this one holds no case.
   virtual bool source_at(std::uint64_t index, std::string& source) const = 0;
-  // How far apart the indexes of like sources are, from this one on. It affects only speed.
-  [[nodiscard]] virtual std::uint64_t period_at(std::uint64_t /*index*/) const { return 1; }
   // Sets the form and the tokens.
   virtual void describe(std::uint64_t index, Case& subject) const = 0;
 };

@@ -60,7 +60,7 @@ std::string example_html(const Report& report, const Example& example) {
   std::string out = fmt::format("<p>{}</p>\n<div class=\"pair\">\n", html::text(shown.finding.detail));
   if (source.empty()) {
     out += panel("File", html::text(example.found_in));
-  } else if (example.subject.part == "document") {
+  } else if (example.subject.kind == CaseKind::Document) {
     out += panel("Document", html::text(indented(source)));
   } else {
     out += panel("Source", html::visible(clipped(source, kSourceBytes)));

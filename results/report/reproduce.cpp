@@ -95,7 +95,7 @@ def test_{rule}():
 
 const TestBody* body_for(const Report& report, const Example& example) {
   const std::string& rule = example.explanation.finding.rule;
-  if (example.subject.part == "document") return &kDocumentTest;
+  if (example.subject.kind == CaseKind::Document) return &kDocumentTest;
   if (rule == "markdown-round-trip" || rule == "markdown-serialize") return &kRoundTripTest;
   if (rule == "markdown-line-endings") return &kLineEndingsTest;
   if (rule != "markdown-stream" && rule != "markdown-stream-final") return nullptr;
@@ -129,7 +129,8 @@ std::string printf_argument(std::string_view text) {
 }
 
 std::string shell_test(const Report& report, const Example& example) {
-  if (!example.explanation.finding.rule.starts_with("markdown-") || example.subject.part == "document") return "";
+  if (!example.explanation.finding.rule.starts_with("markdown-") || example.subject.kind == CaseKind::Document)
+    return "";
   // The job brings its rules and equality; the other arguments choose cases.
   const std::vector<std::string>& given = report.options.arguments;
   std::vector<std::string> words{"--files=case.md"};

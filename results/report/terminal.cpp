@@ -65,7 +65,7 @@ std::string command_property(std::string_view text) {
 
 std::string shown_source(const Example& example) {
   if (example.subject.source.empty()) return example.found_in;
-  return example.subject.part == "document" ? example.subject.source : json_quote(example.subject.source);
+  return example.subject.kind == CaseKind::Document ? example.subject.source : json_quote(example.subject.source);
 }
 
 std::vector<std::string> baseline_problems(const Report& report) {

@@ -12,7 +12,7 @@
 namespace markproof {
 
 // Found by argument-dependent lookup, so they cannot be in the anonymous namespace.
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, part, identity, source, only_rule)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, kind, identity, source, only_rule)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, identity, signature, detail)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, finding, serialized, expected, actual, cuts)
 
@@ -39,7 +39,7 @@ int serve_explanations(Workload& workload, const CodecSpec& spec) {
     return 1;
   }
   if (!opened->codec->capabilities().external) limit_memory_growth(spec.memory_mib);
-  reply(json_line({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().parse_slice}}));
+  reply(json_line({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().has(Call::ParseSlice)}}));
   char* line = nullptr;
   for (std::size_t room = 0; getline(&line, &room, requests) > 0;) {
     reply(answer_request(line, workload, *opened->codec));
@@ -102,11 +102,11 @@ std::optional<Explanation> Explainer::explain(const Case& subject, std::string_v
     const auto match = std::ranges::find_if(found, [&](const Explanation& one) { return one.finding.rule == rule; });
     return match == found.end() ? std::nullopt : std::optional(*match);
   };
-  auto key = std::tuple(subject.part, subject.source, std::string(rule));
+  auto key = std::tuple(subject.kind, subject.source, std::string(rule));
   if (const auto known = answers_.find(key); known != answers_.end()) return pick(known->second);
   if (exhausted()) return std::nullopt;
   const Case asked{
-      .part = subject.part, .identity = subject.identity, .source = subject.source, .only_rule = std::string(rule)};
+      .kind = subject.kind, .identity = subject.identity, .source = subject.source, .only_rule = std::string(rule)};
   if (subject.source.size() > kRememberedSourceBytes) return pick(ask(asked));
   if (answers_.size() == kRememberedAnswers) answers_.clear();
   return pick(answers_[std::move(key)] = ask(asked));

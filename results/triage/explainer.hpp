@@ -41,7 +41,7 @@ class Explainer {
   std::string build_;
   bool parse_slice_ = false;
   // By part, source and rule.
-  std::map<std::tuple<std::string, std::string, std::string>, std::vector<Explanation>> answers_;
+  std::map<std::tuple<CaseKind, std::string, std::string>, std::vector<Explanation>> answers_;
 };
 
 }  // namespace markproof

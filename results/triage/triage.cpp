@@ -23,13 +23,13 @@ constexpr std::size_t kShortList = 20;
 constexpr std::size_t kStragglerFindings = 5;
 constexpr std::string_view kOtherSignatures = "other failures";
 
-bool is_document(const Case& subject) { return subject.part == "document"; }
+bool is_document(const Case& subject) { return subject.kind == CaseKind::Document; }
 
 // Asks whether a variant of `example` still fails, and moves the example there if so.
 ShrinkOracle oracle_for(Example& example, Explainer& explainer, bool same_signature) {
   const auto fails = [&example, &explainer, same_signature](const std::string& candidate) {
     const Finding& failure = example.explanation.finding;
-    Case variant{example.subject.part, example.subject.identity, candidate};
+    Case variant{example.subject.kind, example.subject.identity, candidate};
     auto found = explainer.explain(variant, failure.rule);
     if (!found || (same_signature && found->finding.signature != failure.signature)) return false;
     example.subject = std::move(variant);
@@ -228,7 +228,7 @@ void Triage::group(Workload& workload, const CodecSpec& codec, const std::string
     if (group.rest) continue;
     const Finding& smallest = group.smallest;
     const auto subject = workload.case_at(smallest.index).value_or(std::nullopt);
-    const Case unshrunk{subject ? subject->part : "", smallest.identity, smallest.source};
+    const Case unshrunk{subject ? subject->kind : CaseKind::RoundTrip, smallest.identity, smallest.source};
     group.rest = class_named(key.first, key.second, false);
     add_example(*group.rest, {unshrunk, {.finding = smallest}, smallest.identity});
   }

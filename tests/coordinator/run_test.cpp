@@ -39,12 +39,14 @@ class Booby final : public Codec {
  public:
   Booby(std::unique_ptr<Codec> inner, std::function<void(std::string_view)> trap)
       : inner_(std::move(inner)), trap_(std::move(trap)) {}
-  [[nodiscard]] Capabilities capabilities() const override { return {.parse = true, .serialize = true}; }
-  Batch<DocumentPtr> parse(std::span<const std::string_view> sources) override {
+  [[nodiscard]] Capabilities capabilities() const override { return {.calls = {Call::Parse, Call::Serialize}}; }
+  Batch<DocumentPtr> read(Call /*call*/, std::span<const std::string_view> sources) override {
     for (const std::string_view source : sources) trap_(source);
-    return inner_->parse(sources);
+    return inner_->read(Call::Parse, sources);
   }
-  Batch<std::string> serialize(std::span<const DocumentPtr> documents) override { return inner_->serialize(documents); }
+  Batch<std::string> write(Call /*call*/, std::span<const DocumentPtr> documents) override {
+    return inner_->write(Call::Serialize, documents);
+  }
 
  private:
   std::unique_ptr<Codec> inner_;
@@ -120,7 +122,7 @@ class ThreeChunkFault final : public Codec {
  public:
   static constexpr std::array<std::size_t, 3> kCuts = {1200, 2900, 4700};
 
-  [[nodiscard]] Capabilities capabilities() const override { return {.parse_slice = true}; }
+  [[nodiscard]] Capabilities capabilities() const override { return {.calls = {Call::ParseSlice}}; }
   Batch<Snapshot> parse_slice(std::span<const SliceRequest> requests) override {
     std::vector<Outcome<Snapshot>> all;
     for (const SliceRequest& request : requests) {

@@ -15,7 +15,7 @@ using testing::IsEmpty;
 
 constexpr std::string_view kPage = R"(<p local-id="a">abcdefghij</p><p local-id="b">klmnopqrs&hellip;</p>)";
 
-std::vector<std::string> failed_rules(std::string_view part, std::string_view source, const OwnCalls& own) {
+std::vector<std::string> failed_rules(CaseKind part, std::string_view source, const OwnCalls& own) {
   const auto codec = make_builtin_codec();
   const Terms terms{.gates = gates_of(plan_gates({true, true, true}, {}, codec->capabilities())), .own = own};
   std::vector<std::string> rules;

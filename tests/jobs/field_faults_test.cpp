@@ -143,7 +143,7 @@ TEST(Wide, CatchesEachKindOfFieldFault) {
   for (std::uint64_t index = 0; index < workload->size() && !unseen.empty(); ++index) {
     const std::optional<Case> subject = workload->case_at(index).value();
     const auto entry = subject ? unseen.find(subject->source) : unseen.end();
-    if (entry == unseen.end() || entry->second->part != subject->part) continue;
+    if (entry == unseen.end() || entry->second->part != name_of(subject->kind)) continue;
     const FieldFault& fault = *entry->second;
     EXPECT_TRUE(workload->check({index, index + 1}, *sound).value().findings.empty()) << fault.kind;
     EXPECT_FALSE(workload->check({index, index + 1}, *make_planted_codec(fault.plant)).value().findings.empty())

@@ -8,7 +8,7 @@
 #include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/markdown/parse.hpp"
+#include "codec/markdown/read/parse.hpp"
 #include "jobs/parts/job_file.hpp"
 #include "jobs/parts/job_workload.hpp"
 
@@ -46,15 +46,15 @@ class PlantedCodec final : public Codec {
   explicit PlantedCodec(Plant plant) : plant_(std::move(plant)) {}
   [[nodiscard]] Capabilities capabilities() const override { return plant_.capabilities; }
 
-  Batch<DocumentPtr> parse(std::span<const std::string_view> sources) override {
-    return guarded(sources, [&](std::string_view source) { return adopt(read(source)); });
+  Batch<DocumentPtr> read(Call /*call*/, std::span<const std::string_view> sources) override {
+    return guarded(sources, [&](std::string_view source) { return adopt(read_planted(source)); });
   }
   Batch<DocumentPtr> from_document(std::span<const Node> documents) override { return guarded(documents, adopt); }
   Batch<Snapshot> parse_slice(std::span<const SliceRequest> requests) override {
     return guarded(requests, [&](const SliceRequest& request) { return slice(request); });
   }
 
-  Batch<std::string> serialize(std::span<const DocumentPtr> documents) override {
+  Batch<std::string> write(Call /*call*/, std::span<const DocumentPtr> documents) override {
     return guarded(documents, [&](const DocumentPtr& document) {
       Node root = *document->tree();
       if (plant_.before_write) for_each_node(root, plant_.before_write);
@@ -88,7 +88,7 @@ class PlantedCodec final : public Codec {
 
   static DocumentPtr adopt(const Node& root) { return std::make_shared<PlantedDocument>(root); }
 
-  [[nodiscard]] Node read(std::string_view source) const {
+  [[nodiscard]] Node read_planted(std::string_view source) const {
     auto root = markdown::read(plant_.before_parse ? plant_.before_parse(source) : source);
     if (!root) throw Refusal();
     if (plant_.after_parse) for_each_node(*root, plant_.after_parse);
@@ -102,9 +102,9 @@ class PlantedCodec final : public Codec {
     if (!right) throw Refusal();
     const Kept previous = request.previous ? *static_cast<const Kept*>(request.previous->checkpoint.get()) : Kept();
     const std::string text = plant_.streamed_text ? plant_.streamed_text(source, previous.note) : std::string(source);
-    Node root = read(text.substr(previous.apart));
+    Node root = read_planted(text.substr(previous.apart));
     if (previous.apart > 0) {
-      const Node head = read(text.substr(0, previous.apart));
+      const Node head = read_planted(text.substr(0, previous.apart));
       root.children.insert(root.children.begin(), head.children.begin(), head.children.end());
     }
 
@@ -159,6 +159,12 @@ Job job_of_sources(const std::vector<std::string>& sources) {
   std::string space = "version = 1\nfixed_forms = [";
   for (const std::string& source : sources) space += json_quote(source) + ",";
   return {.bound = {.blocks = 1}, .parts = {{"classic", "", {{"sources", space + "]"}}}}};
+}
+
+Job round_trips_of(const std::vector<std::string>& sources) {
+  Job job = job_of_sources(sources);
+  job.part = "round-trip";
+  return job;
 }
 
 Job job_of_file(const std::string& content) { return {.parts = {{"files", "", {{"a.md", content}}}}}; }

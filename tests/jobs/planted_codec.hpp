@@ -27,7 +27,7 @@ struct Plant {
   std::function<std::string(std::string_view source, std::string_view note)> remember;
   bool hides_note = false;  // it is left out of the state key
   std::function<void(Snapshot&)> after_slice;
-  Capabilities capabilities{.parse = true, .serialize = true, .parse_slice = true, .from_document = true};
+  Capabilities capabilities{.calls = {Call::Parse, Call::Serialize, Call::ParseSlice, Call::FromDocument}};
 };
 
 struct Refusal {};
@@ -41,6 +41,7 @@ RangeResult check_all(const Job& job, Codec& codec, std::uint64_t shard = UINT32
 
 // A job whose cases are exactly these sources, as round trips and as streams.
 Job job_of_sources(const std::vector<std::string>& sources);
+Job round_trips_of(const std::vector<std::string>& sources);
 Job job_of_file(const std::string& content);
 // The message that checking the job fails with, or "".
 std::string error_of(const Job& job, Codec& codec);

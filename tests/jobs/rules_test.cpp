@@ -4,9 +4,7 @@
 #include "base/text.hpp"
 #include "codec/builtin/builtin_codec.hpp"
 #include "codec/stock/stock_codec.hpp"
-#include "codec/stock/stock_parser.hpp"
-#include "jobs/reference/reference.hpp"
-#include "jobs/rules/difference.hpp"
+#include "jobs/rules/engine/difference.hpp"
 #include "planted_codec.hpp"
 #include "results/report/notes.hpp"
 
@@ -22,12 +20,6 @@ using testing::IsSupersetOf;
 
 RangeResult gate_round_trips(Plant plant) {
   return check_all(shipped_job("gate", {.part = "round-trip"}), *make_planted_codec(std::move(plant)));
-}
-
-Job round_trips_of(const std::vector<std::string>& sources) {
-  Job job = job_of_sources(sources);
-  job.part = "round-trip";
-  return job;
 }
 
 TEST(Gate, TheBuiltInCodecPasses) {
@@ -168,86 +160,6 @@ TEST(Signatures, NameALostNodeAndNotTheOneThatTakesItsPlace) {
 
 TEST(Equality, ALoneSurrogateIsStillFoundByPath) {
   EXPECT_EQ(find_difference(R"({"a":["\ud83c"]})", R"({"a":["\ud83d"]})", {}).path, "a[0]");
-}
-
-TEST(Meaning, SpellingsOfOneDocumentRenderAlike) {
-  const std::vector<std::pair<std::string, std::string>> alike{{"_a_", "<em>a</em>"},
-                                                               {"<u>*a* </u>b", "*<u>a</u>* b"},
-                                                               {"![*a*](b)", "![a](b)"},
-                                                               {"![a<br/>b](c)", "![a\\\nb](c)"},
-                                                               {"<div>\n</div>", "<div> </div>"},
-                                                               {"**_a_**", "***a***"},
-                                                               {"a  \nb", "a<br/>b"},
-                                                               {"`a`", "<code>a</code>"},
-                                                               {"a\n===", "# a"},
-                                                               {"    a", "```\na\n```"},
-                                                               {"* a", "- a"},
-                                                               {"&#35;", "\\#"},
-                                                               {"[a]\n\n[a]: b", "[a](b)"},
-                                                               {"*[a](b)*", "[*a*](b)"},
-                                                               {"a\nb", "a b"},
-                                                               {"`\\|`\n\\\\|\n|a|\n|-|", "`\\|` \\\\|\n\n|a|\n|-|"},
-                                                               {"1) a\n1) b", "1. a\n2. b"}};
-  for (const auto& [one, other] : alike) EXPECT_EQ(stock::render_meaning(one), stock::render_meaning(other)) << one;
-}
-
-TEST(Meaning, DifferentDocumentsRenderDifferently) {
-  const std::vector<std::pair<std::string, std::string>> unlike{{"*a*", "a"},
-                                                                {"<u>a</u>", "a"},
-                                                                {"![a](b)", "![](b)"},
-                                                                {"*![](b)*", "![](b)"},
-                                                                {"<pre>\n</pre>", "<pre> </pre>"},
-                                                                {"*_a_*", "*a*"},
-                                                                {"- a\n- b", "- a\n\n- b"},
-                                                                {"0. a", "1. a"},
-                                                                {"\u00A0a", "a"},
-                                                                {"<u>", "\\<u>"},
-                                                                {"[a](b 'c')", "[a](b)"},
-                                                                {"- [ ] a", "- [x] a"},
-                                                                {"`a  b`", "`a b`"},
-                                                                {"[](b)", ""},
-                                                                {"<em>a", "*a*"},
-                                                                {"a<br/>b", "a b"},
-                                                                {"> `\\|`\n> a|\n> -|", "> `|`\n> a|\n> -|"},
-                                                                {"```a\n```", "```\n```"},
-                                                                {"a\n:-", "a\n-:"}};
-  for (const auto& [one, other] : unlike) EXPECT_NE(stock::render_meaning(one), stock::render_meaning(other)) << one;
-}
-
-TEST(Meaning, TheExtensionsThatTheReferenceLeavesOutChangeNoTree) {
-  const auto xml_of = [](const std::string& source, stock::Passes passes) {
-    cmark_node* root = stock::parse(source, cmark_get_default_mem_allocator(), passes);
-    const std::unique_ptr<char, decltype(&std::free)> xml(cmark_render_xml(root, 0), &std::free);
-    cmark_node_free(root);
-    return std::string(xml.get());
-  };
-  const auto workload = workload_of(shipped_job("wide", {.size = 6}));
-  for (std::uint64_t index = 0; index < workload->sections().front().end; ++index) {
-    const std::string source = workload->case_at(index).value().value_or(Case{}).source;
-    ASSERT_EQ(xml_of(source, stock::Passes::Needed), xml_of(source, stock::Passes::All)) << source;
-  }
-}
-
-TEST(Meaning, SeesLossThatACodecAgreesWithItselfAboutAndCountsWhatItCannotJudge) {
-  const auto codec =
-      make_planted_codec({.before_parse = [](std::string_view text) { return replace_all(text, "*", ""); }});
-  const std::string far_from_math = "$a$ " + std::string(300, 'a') + " *a*";
-  Job job = round_trips_of({"*a*", "$a$ *a*", "a", far_from_math});
-  EXPECT_THAT(check_all(job, *codec).findings, IsEmpty());
-  job.rules["markdown-meaning"] = true;
-  const RangeResult result = check_all(job, *codec);
-  EXPECT_THAT(sources_in(result, "markdown-meaning"), ElementsAre(far_from_math, "*a*"));
-  EXPECT_THAT(run_notes(result.tally), ElementsAre(HasSubstr("could not judge 1 sources")));
-}
-
-TEST(Meaning, OnlyATaskThatTheReferenceMissesIsUnjudged) {
-  const auto codec =
-      make_planted_codec({.before_parse = [](std::string_view text) { return replace_all(text, "*", ""); }});
-  Job job = round_trips_of({"- [ ] *a*", "> - [ ] *a*", "> - [ ] a\n> - *a*", "- \\[ ] *a*"});
-  job.rules["markdown-meaning"] = true;
-  RangeResult result = check_all(job, *codec);
-  EXPECT_EQ(result.findings.size(), 3);
-  EXPECT_EQ(result.tally["meaning_unjudged.task"], 1);
 }
 
 TEST(Wide, TheBuiltInCodecPassesAtASmallSize) {

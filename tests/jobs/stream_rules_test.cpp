@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "codec/builtin/builtin_codec.hpp"
+#include "jobs/rules/stream/long_walk.hpp"
 #include "planted_codec.hpp"
 #include "results/report/notes.hpp"
 
@@ -42,7 +43,7 @@ Job streams_of(const std::vector<std::string>& sources) {
 }
 
 Plant as_open_stream(Plant plant, bool with_ends) {
-  plant.capabilities = {.parse = true, .open_stream = true};
+  plant.capabilities = {.calls = {Call::Parse, Call::OpenStream}};
   if (!with_ends) plant.after_slice = [](Snapshot& snapshot) { snapshot.segment_ends.reset(); };
   return plant;
 }
@@ -91,7 +92,7 @@ class EveryChunking {
 
 Chunkings merged_walk(Codec& codec, const std::string& source) {
   Chunkings failing;
-  const auto explained = workload_of(shipped_job("gate"))->explain({.part = "stream", .source = source}, codec);
+  const auto explained = workload_of(shipped_job("gate"))->explain({.kind = CaseKind::Stream, .source = source}, codec);
   for (const Explanation& one : explained.value()) failing[one.finding.rule] = one.cuts;
   return failing;
 }

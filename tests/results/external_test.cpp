@@ -87,10 +87,11 @@ TEST_F(ExternalCodecTest, ACheckpointOutlivesACrash) {
 TEST_F(ExternalCodecTest, StorageCallsCarryTheBaseAndAnOversizedReplyCostsOneInput) {
   Codec& codec = open(R"(export const storageToMarkdown = (page) => (page === "big" ? "x".repeat(2 ** 26) : page + "!");
     export const markdownToStorage = (markdown, base) => `${markdown} on ${base}`;)");
-  const auto pages = *codec.markdown_to_storage(std::array{StorageRequest{"a", "b"}, StorageRequest{"a", {}}});
+  const auto pages =
+      *codec.push(Call::MarkdownToStorage, std::array{StorageRequest{"a", "b"}, StorageRequest{"a", {}}});
   EXPECT_EQ(*pages[0], "a on b");
   EXPECT_EQ(*pages[1], "a on undefined");
-  const auto texts = *codec.storage_to_markdown(std::array<std::string_view, 2>{"big", "é"});
+  const auto texts = *codec.transform(Call::StorageToMarkdown, std::array<std::string_view, 2>{"big", "é"});
   EXPECT_THAT(texts[0].error().message, HasSubstr("64 MiB"));
   EXPECT_EQ(*texts[1], "é!");
 }

@@ -37,7 +37,7 @@ class AbortingWorkload final : public Workload {
   [[nodiscard]] std::string fingerprint() const override { return ""; }
   [[nodiscard]] RulePlan rules(const Capabilities& /*codec*/) const override { return {}; }
   [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t /*index*/) const override {
-    return Case{"round-trip", "id", "*bcd"};
+    return Case{CaseKind::RoundTrip, "id", "*bcd"};
   }
   Result<RangeResult> check(Range /*range*/, Codec& /*codec*/) override { return RangeResult(); }
   Result<std::vector<Explanation>> explain(const Case& subject, Codec& /*codec*/) override {

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "coordinator/coordinator.hpp"
+#include "jobs/rules/stream/long_walk.hpp"
 
 namespace markproof::testing {
 
@@ -26,6 +27,9 @@ class ToyWorkload final : public Workload {
     return Case{.identity = fmt::format("case {}", index)};
   }
   [[nodiscard]] std::vector<std::uint64_t> long_cases() const override { return long_cases_; }
+  [[nodiscard]] std::unique_ptr<TaskPlan> plan_tasks(std::uint64_t index) const override {
+    return std::make_unique<LongWalk>(index);
+  }
   Result<RangeResult> check(Range range, Codec& /*codec*/) override { return result_of(range); }
   Result<std::vector<Explanation>> explain(const Case& /*subject*/, Codec& /*codec*/) override { return {}; }
 

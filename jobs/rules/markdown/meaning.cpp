@@ -1,11 +1,13 @@
-#include "jobs/rules/meaning.hpp"
-
+// markdown-meaning: a reference parser reads a source and its serialized form alike.
 #include "base/clipped.hpp"
 #include "base/text.hpp"
 #include "jobs/reference/reference.hpp"
-#include "jobs/rules/difference.hpp"
+#include "jobs/rules/engine/difference.hpp"
+#include "jobs/rules/markdown/trip.hpp"
 
 namespace markproof {
+
+extern const Rule kMeaning;
 
 namespace {
 
@@ -87,9 +89,8 @@ std::string signature_of(std::string_view shared, std::string_view before, std::
   return lost.empty() || (lost == "<p>" && !added.empty()) ? added + " is added" : lost + " is lost";
 }
 
-}  // namespace
-
-void judge_meaning(Judge& judge, std::string_view source, std::string_view serialized, Verdict& verdict) {
+// Adds a failure to the result, or counts the source under "meaning_unjudged", or passes it.
+void judge_meaning(Judge& judge, std::string_view source, std::string_view serialized, CaseResult& result) {
   // A newline that only ends the last line means nothing.
   if (!source.ends_with('\n') && serialized.starts_with(source) && serialized.substr(source.size()) == "\n") return;
   const auto before = stock::render_meaning(source);
@@ -104,13 +105,30 @@ void judge_meaning(Judge& judge, std::string_view source, std::string_view seria
   const auto shown = [&](std::string_view rendering) {
     return json_quote(clipped(rendering.substr(at), kShownRenderingBytes));
   };
-  verdict.add({.rule = Rule::Meaning,
-               .signature = signature_of(meant.substr(0, at), meant.substr(at), std::string_view(*after).substr(at)),
-               .detail = fmt::format("serialized as {}; cmark-gfm's reading differs at byte {}: expected {}, got {}",
-                                     excerpt(serialized), at, shown(*before), shown(*after)),
-               .serialized = std::string(serialized),
-               .expected = json_quote(*before),
-               .actual = json_quote(*after)});
+  result.add({.rule = &kMeaning,
+              .signature = signature_of(meant.substr(0, at), meant.substr(at), std::string_view(*after).substr(at)),
+              .detail = fmt::format("serialized as {}; cmark-gfm's reading differs at byte {}: expected {}, got {}",
+                                    excerpt(serialized), at, shown(*before), shown(*after)),
+              .serialized = std::string(serialized),
+              .expected = json_quote(*before),
+              .actual = json_quote(*after)});
 }
+
+Result<> check_meaning(Trial& trial) {
+  for (const Reopened::Trip& trip : TRY(trial.step<Reopened>())->trips) {
+    judge_meaning(trial.judge, trial.sources[trip.at], trip.saved, trial.results[trip.at]);
+  }
+  return {};
+}
+
+}  // namespace
+
+const Rule kMeaning{
+    .name = "markdown-meaning",
+    .cases = {CaseKind::RoundTrip, CaseKind::File},
+    .needs = {{Call::Parse}, {Call::Serialize}},
+    .by_default = Default::Off,
+    .check = check_meaning,
+};
 
 }  // namespace markproof

@@ -1,8 +1,8 @@
-#include "jobs/rules/judge.hpp"
+#include "jobs/rules/engine/judge.hpp"
 
 #include "base/clipped.hpp"
 #include "base/text.hpp"
-#include "jobs/rules/difference.hpp"
+#include "jobs/rules/engine/difference.hpp"
 
 namespace markproof {
 
@@ -28,68 +28,74 @@ Judge::Judge(const Job& job, Codec& codec)
       codec_(codec),
       capabilities_(codec.capabilities()),
       exact_(job.equality.exact()),
-      parsed_([](const DocumentPtr& document) { return 2 * document->json().size(); }),
-      serialized_([](const std::string& text) { return text.size(); }) {}
+      parsed_([](const DocumentPtr& document) { return 2 * document->json().size(); }) {}
 
-template <typename T>
-Batch<T> Judge::counted(std::size_t inputs, Batch<T> outcomes) {
-  if (outcomes && outcomes->size() != inputs) {
-    return fail("the codec gave {} results for {} inputs", outcomes->size(), inputs);
+// `call` is the Call, for the methods that take one.
+template <typename T, typename... Parameters, typename Input>
+Batch<T> Judge::ask(Batch<T> (Codec::*method)(Parameters...), std::span<const Input> inputs, auto... call) {
+  if (inputs.empty()) return {};
+  Batch<T> outcomes = (codec_.*method)(call..., inputs);
+  if (outcomes && outcomes->size() != inputs.size()) {
+    return fail("the codec gave {} results for {} inputs", outcomes->size(), inputs.size());
   }
-  count("codec_calls", inputs);
+  count("codec_calls", inputs.size());
   return outcomes;
 }
 
-Batch<DocumentPtr> Judge::parse_anew(std::span<const std::string_view> sources) {
-  return sources.empty() ? Batch<DocumentPtr>() : counted(sources.size(), codec_.parse(sources));
-}
-
 Batch<DocumentPtr> Judge::parse(std::span<const std::string_view> sources) {
-  if (!capabilities_.external) return parse_anew(sources);
-  return parsed_.answer(sources, [&](const auto& unknown) { return parse_anew(picked(sources, unknown)); });
+  if (!capabilities_.external) return read(Call::Parse, sources);
+  return parsed_.answer(sources, [&](const auto& unknown) { return read(Call::Parse, picked(sources, unknown)); });
 }
 
-Batch<std::string> Judge::serialize(std::span<const DocumentPtr> documents) {
-  const auto ask = [&](std::span<const DocumentPtr> some) {
-    return some.empty() ? Batch<std::string>() : counted(some.size(), codec_.serialize(some));
-  };
-  if (!capabilities_.external) return ask(documents);
+Batch<std::string> Judge::write(Call call, std::span<const DocumentPtr> documents) {
+  const auto write_anew = [&](std::span<const DocumentPtr> some) { return ask(&Codec::write, some, call); };
+  if (!capabilities_.external) return write_anew(documents);
   std::vector<std::string> jsons;
   jsons.reserve(documents.size());
   for (const DocumentPtr& document : documents) jsons.push_back(document->json());
   const std::vector<std::string_view> keys(jsons.begin(), jsons.end());
-  return serialized_.answer(keys, [&](const auto& unknown) { return ask(picked(documents, unknown)); });
+  auto& memo = written_.try_emplace(call, [](const std::string& text) { return text.size(); }).first->second;
+  return memo.answer(keys, [&](const auto& unknown) { return write_anew(picked(documents, unknown)); });
 }
 
+Batch<DocumentPtr> Judge::read(Call call, std::span<const std::string_view> texts) {
+  return ask(&Codec::read, texts, call);
+}
+Batch<std::string> Judge::transform(Call call, std::span<const std::string_view> texts) {
+  return ask(&Codec::transform, texts, call);
+}
+Batch<std::string> Judge::push(Call call, std::span<const StorageRequest> requests) {
+  return ask(&Codec::push, requests, call);
+}
+Batch<DocumentPtr> Judge::reparse(std::span<const ReparseRequest> requests) { return ask(&Codec::reparse, requests); }
 Batch<DocumentPtr> Judge::from_document(std::span<const Node> documents) {
-  return documents.empty() ? Batch<DocumentPtr>() : counted(documents.size(), codec_.from_document(documents));
+  return ask(&Codec::from_document, documents);
 }
-
 Batch<Snapshot> Judge::parse_slice(std::span<const SliceRequest> requests) {
-  return requests.empty() ? Batch<Snapshot>() : counted(requests.size(), codec_.parse_slice(requests));
+  return ask(&Codec::parse_slice, requests);
 }
 
 // Each chunk that is pushed is a call, and so is the end of the stream.
 Batch<Replay> Judge::replay(std::span<const ReplayRequest> requests) {
   for (const ReplayRequest& request : requests) count("codec_calls", request.chunks.size());
-  return requests.empty() ? Batch<Replay>() : counted(requests.size(), codec_.replay(requests));
+  return ask(&Codec::replay, requests);
 }
 
 bool Judge::same(const CodecDocument& a, const CodecDocument& b) const {
-  Verdict unused;
-  return agree(Rule::Throws, a, b, unused);
+  CaseResult unused;
+  return agree(kMarkdownThrows, a, b, unused);
 }
 
-bool Judge::agree(Rule rule, const CodecDocument& a, const CodecDocument& b, Verdict& verdict) const {
+bool Judge::agree(const Rule& rule, const CodecDocument& a, const CodecDocument& b, CaseResult& result) const {
   if (&a == &b || a.equals(b)) return true;
   if (exact_ || !equal_as_declared(a.json(), b.json(), job_.equality)) return false;
-  verdict.hidden.set(bit(rule));
+  result.hide(rule);
   return true;
 }
 
-Failure Judge::mismatch(Rule rule, std::string_view context, const CodecDocument& expected,
+Failure Judge::mismatch(const Rule& rule, std::string_view context, const CodecDocument& expected,
                         const CodecDocument& actual) const {
-  Failure failure{.rule = rule, .expected = expected.json(), .actual = actual.json()};
+  Failure failure{.rule = &rule, .expected = expected.json(), .actual = actual.json()};
   Difference found = find_difference(failure.expected, failure.actual, job_.equality);
   failure.detail = fmt::format("{}; at {}: expected {}, got {}", context, found.path, found.expected, found.actual);
   failure.signature = std::move(found.signature);
@@ -107,7 +113,7 @@ Result<> Judge::require_stable(std::string_view text, const CodecDocument& once,
 
 Result<> Judge::confirm(const Failure& failure, std::string_view text, const CodecDocument& document) {
   if (!is_first_with_signature(failure)) return {};
-  const auto again = TRY(parse_anew({&text, 1}));
+  const auto again = TRY(read(Call::Parse, {&text, 1}));
   return again.front() ? require_stable(text, document, **again.front()) : Result<>();
 }
 
@@ -120,8 +126,16 @@ void Judge::count(std::string_view name, std::uint64_t amount) {
 
 Tally Judge::take_tally() { return std::exchange(tally_, {}); }
 
-Failure faulted(Rule rule, std::string_view call, const Fault& fault, std::string_view context) {
-  Failure failure{.rule = is_refusal(fault) ? rule : Rule::Throws};
+const Rule kMarkdownThrows{
+    .name = "markdown-throws",
+    .cases = {CaseKind::RoundTrip, CaseKind::Stream, CaseKind::Document, CaseKind::File},
+    .by_default = Default::Always,
+    .harm = Harm::Crash,
+};
+
+Failure faulted(const Rule& rule, std::string_view call, const Fault& fault, std::string_view context,
+                const Rule& thrown) {
+  Failure failure{.rule = is_refusal(fault) ? &rule : &thrown, .fault = fault.type, .harm = Harm::Crash};
   failure.signature = fmt::format("{} {}", call, verb_of(fault));
   failure.detail = fmt::format("{}{}{}: {}", context, context.empty() ? "" : "; ", failure.signature,
                                printable(clipped(fault.message, 1000)));

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "jobs/rules/streamer.hpp"
+#include "jobs/rules/stream/streamer.hpp"
 
 namespace markproof {
 
@@ -18,7 +18,8 @@ std::vector<Cuts> splits_and_characters(const Streamer& streamer, std::string_vi
 // A set whose cost grows no faster than the text: for long files.
 std::vector<Cuts> sampled_chunkings(const Streamer& streamer, std::string_view text);
 
-// One verdict for each text. What each chunk shows is compared with a fresh parse of the prefix that it ends.
-Result<std::vector<Verdict>> walk_fixed(Streamer& streamer, std::span<const std::string_view> texts, ChunkingPlan plan);
+// One result for each text. What each chunk shows is compared with a fresh parse of the prefix that it ends.
+Result<std::vector<CaseResult>> walk_fixed(Streamer& streamer, std::span<const std::string_view> texts,
+                                           ChunkingPlan plan);
 
 }  // namespace markproof

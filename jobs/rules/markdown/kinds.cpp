@@ -1,8 +1,8 @@
-#include "jobs/rules/kinds.hpp"
+#include "jobs/rules/markdown/kinds.hpp"
 
 #include <bit>
 
-#include "jobs/rules/difference.hpp"
+#include "jobs/rules/engine/difference.hpp"
 
 namespace markproof {
 

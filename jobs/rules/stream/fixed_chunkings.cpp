@@ -1,4 +1,4 @@
-#include "jobs/rules/fixed_chunkings.hpp"
+#include "jobs/rules/stream/fixed_chunkings.hpp"
 
 #include <map>
 
@@ -43,16 +43,16 @@ class Feed {
   }
 
   // Takes the results of its steps from `next` on.
-  Result<> absorb(Streamer& streamer, Shown*& next, Verdict& verdict, std::vector<Ending>& endings) {
+  Result<> absorb(Streamer& streamer, Shown*& next, CaseResult& result, std::vector<Ending>& endings) {
     const Shown& fresh = *next++;
-    streamer.judge_fresh(prefix(), fresh, verdict);
+    streamer.judge_fresh(prefix(), fresh, result);
     for (const std::size_t chunking : cut_by_.begin()->second) {
       const Step step{prefix(), latest_[chunking].get()};
-      if (step.from != nullptr) TRY(streamer.judge_continued(step, *next, fresh, verdict));
+      if (step.from != nullptr) TRY(streamer.judge_continued(step, *next, fresh, result));
       latest_[chunking] = checkpoint_of(step, step.from != nullptr ? (next++)->preview : fresh.preview);
     }
     cut_by_.erase(cut_by_.begin());
-    if (done()) endings.push_back({text_, &fresh, &verdict});
+    if (done()) endings.push_back({text_, &fresh, &result});
     return {};
   }
 
@@ -93,9 +93,9 @@ std::vector<Cuts> sampled_chunkings(const Streamer& streamer, std::string_view t
   return chunkings;
 }
 
-Result<std::vector<Verdict>> walk_fixed(Streamer& streamer, std::span<const std::string_view> texts,
-                                        ChunkingPlan plan) {
-  std::vector<Verdict> verdicts(texts.size());
+Result<std::vector<CaseResult>> walk_fixed(Streamer& streamer, std::span<const std::string_view> texts,
+                                           ChunkingPlan plan) {
+  std::vector<CaseResult> results(texts.size());
   std::map<std::size_t, Feed> feeds;
   for (std::size_t started = 0; started < texts.size() || !feeds.empty();) {
     for (; started < texts.size() && feeds.size() < kTextsAtOnce; ++started) {
@@ -106,11 +106,11 @@ Result<std::vector<Verdict>> walk_fixed(Streamer& streamer, std::span<const std:
     std::vector<Shown> shown = TRY(streamer.run(steps));
     std::vector<Ending> endings;
     Shown* next = shown.data();
-    for (auto& [at, feed] : feeds) TRY(feed.absorb(streamer, next, verdicts[at], endings));
+    for (auto& [at, feed] : feeds) TRY(feed.absorb(streamer, next, results[at], endings));
     TRY(streamer.judge_endings(endings));
     std::erase_if(feeds, [](const auto& entry) { return entry.second.done(); });
   }
-  return verdicts;
+  return results;
 }
 
 }  // namespace markproof

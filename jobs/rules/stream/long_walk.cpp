@@ -1,8 +1,8 @@
-#include "jobs/rules/long_walk.hpp"
+#include "jobs/rules/stream/long_walk.hpp"
 
 #include <algorithm>
 
-#include "jobs/rules/rule.hpp"
+#include "jobs/rules/stream/streamer.hpp"
 
 namespace markproof {
 
@@ -36,7 +36,7 @@ Result<> LongWalk::absorb(std::uint32_t wave, std::uint64_t number, const Explor
     if (!states_.offer(checkpoint)) ++tally_["states_merged"];
   }
   for (const ChunkedFinding& found : explored.findings) keep(found);
-  hidden_ |= explored.hidden;
+  hidden_.insert(explored.hidden.begin(), explored.hidden.end());
   add_to(tally_, explored.tally);
   absorbed_[number] = true;
   return --waiting_ == 0 ? next_wave() : Result<>();
@@ -52,7 +52,7 @@ Result<> LongWalk::next_wave() {
   absorbed_.clear();
   if (++wave_ == 1 && prefixes_ > 0) add_group({}, {0, prefixes_});
 
-  const bool failed = findings_.contains(std::string(name_of(Rule::Stream)));
+  const bool failed = findings_.contains(std::string(kStream.name));
   if (states_.states().size() > state_limit(prefixes_, failed)) {
     return failed ? Result<>() : too_many_states(fmt::format("case {}", index_), prefixes_);
   }
@@ -87,9 +87,8 @@ void LongWalk::add_group(std::vector<Stretch> states, Range prefixes) {
 RangeResult LongWalk::result() const {
   RangeResult result{.tally = tally_};
   for (const auto& [rule, found] : findings_) result.findings.push_back(found.finding);
-  const RuleSet hidden(hidden_);
-  for (std::size_t rule = 0; rule < hidden.size(); ++rule) {
-    if (hidden[rule] && !findings_.contains(std::string(kRuleNames[rule]))) ++result.tally["hidden_by_equality"];
+  for (const std::string& rule : hidden_) {
+    if (!findings_.contains(rule)) ++result.tally["hidden_by_equality"];
   }
   return result;
 }

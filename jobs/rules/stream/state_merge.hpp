@@ -5,28 +5,11 @@
 #include <memory>
 #include <vector>
 
-#include "codec/codec.hpp"
+#include "jobs/rules/engine/case_result.hpp"
 
 namespace markproof {
 
-// A chunking: the byte at which each chunk ends. The last is the length of the prefix that it feeds.
-using Cuts = std::vector<std::uint32_t>;
-
-// Fewest cuts, then lowest.
-bool is_lesser(const Cuts& a, const Cuts& b);
-// The shorter prefix, then the lesser chunking. No chunking at all comes first.
-bool is_earlier(const Cuts& a, const Cuts& b);
-
-// A digest of a preview's segment ends and state key.
-using StateId = std::uint64_t;
 StateId state_of(const Snapshot& preview);
-
-// A state, and a chunking that reaches it.
-struct Checkpoint {
-  StateId state = 0;
-  Cuts cuts;
-  bool operator==(const Checkpoint&) const = default;
-};
 
 // A checkpoint with its preview, in the process that can continue it.
 struct Reached : Checkpoint {
@@ -53,7 +36,7 @@ class StateMerge {
 };
 
 // How many states a text of this length may have. A codec whose states never merge would otherwise have 2^n. Once a
-// preview of the text has been wrong its verdict stands, so the limit is lower and passing it is no error.
+// preview of the text has been wrong its result stands, so the limit is lower and passing it is no error.
 std::size_t state_limit(std::size_t length, bool failed);
 std::unexpected<Error> too_many_states(std::string_view text_name, std::size_t length);
 

@@ -1,4 +1,4 @@
-#include "jobs/rules/state_merge.hpp"
+#include "jobs/rules/stream/state_merge.hpp"
 
 #include <algorithm>
 
@@ -14,13 +14,6 @@ auto position_of(States& states, StateId state) {
 }
 
 }  // namespace
-
-bool is_lesser(const Cuts& a, const Cuts& b) { return a.size() != b.size() ? a.size() < b.size() : a < b; }
-
-bool is_earlier(const Cuts& a, const Cuts& b) {
-  if (a.empty() || b.empty() || a.back() == b.back()) return is_lesser(a, b);
-  return a.back() < b.back();
-}
 
 StateId state_of(const Snapshot& preview) {
   const StateId key = hash_text(preview.state_key);

@@ -1,9 +1,9 @@
-#include "jobs/rules/streamer.hpp"
+#include "jobs/rules/stream/streamer.hpp"
 
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "jobs/rules/difference.hpp"
+#include "jobs/rules/engine/difference.hpp"
 
 namespace markproof {
 
@@ -16,13 +16,6 @@ Outcome<DocumentPtr> document_or_fault(const Outcome<Snapshot>& snapshot) {
   if (!snapshot) return std::unexpected(snapshot.error());
   return snapshot->document;
 }
-
-// A stream with no end() is finished after its last chunk.
-Outcome<DocumentPtr> finished(const Shown& shown) {
-  return shown.strict ? *shown.strict : document_or_fault(shown.preview);
-}
-
-std::string_view call_of(Rule rule) { return rule == Rule::Stream ? "a preview" : "a strict parse"; }
 
 template <typename T>
 bool same_outcome(const Judge& judge, const Outcome<T>& a, const Outcome<T>& b) {
@@ -55,12 +48,14 @@ bool reuses(const Step& step, const Snapshot& preview) {
 
 }  // namespace
 
-Result<std::vector<StreamStyle>> find_stream_styles(Judge& judge) {
+Result<StreamStyles> StreamStyles::make(Judge& judge) {
   std::vector<StreamStyle> styles;
-  if (judge.capabilities().parse_slice) styles.push_back(TRY(probe_style(judge, true)));
-  if (judge.capabilities().open_stream) styles.push_back(TRY(probe_style(judge, false)));
-  return styles;
+  if (judge.capabilities().has(Call::ParseSlice)) styles.push_back(TRY(probe_style(judge, true)));
+  if (judge.capabilities().has(Call::OpenStream)) styles.push_back(TRY(probe_style(judge, false)));
+  return StreamStyles{styles};
 }
+
+Outcome<DocumentPtr> Shown::previewed() const { return document_or_fault(preview); }
 
 Cuts Step::cuts() const {
   Cuts cuts;
@@ -170,95 +165,40 @@ Result<> Streamer::require_checkpoint(const Step& step, const Snapshot& preview)
               style_.has_segments ? "no segment ends, but others have them" : "segment ends, but others have none");
 }
 
-void Streamer::report(const Step& step, Failure failure, Verdict& verdict) const {
-  if (!rules_[bit(failure.rule)]) return;
+void Streamer::report(const Step& step, Failure failure, CaseResult& result) const {
+  if (!trial_.runs(*failure.rule)) return;
   failure.cuts = step.cuts();
-  verdict.add(std::move(failure));
+  result.add(std::move(failure));
 }
 
-void Streamer::judge_fresh(std::string_view prefix, const Shown& fresh, Verdict& verdict) const {
-  const Step step{prefix};
-  const auto judge_fault = [&](Rule rule, const Fault& fault) {
-    if (!is_refusal(fault)) report(step, faulted(rule, call_of(rule), fault, describe(step)), verdict);
+void Streamer::report_faults(const Step& step, const Shown& shown, CaseResult& result) const {
+  const auto judge_fault = [&](std::string_view call, const Fault& fault) {
+    if (!is_refusal(fault)) report(step, faulted(kMarkdownThrows, call, fault, describe(step)), result);
   };
-  if (!fresh.preview) judge_fault(Rule::Stream, fresh.preview.error());
-  if (fresh.strict && !*fresh.strict) judge_fault(Rule::StreamFinal, fresh.strict->error());
+  if (!shown.preview) judge_fault(kPreviewCall, shown.preview.error());
+  if (shown.strict && !*shown.strict) judge_fault(kStrictCall, shown.strict->error());
 }
 
-Result<> Streamer::judge_continued(const Step& step, const Shown& shown, const Shown& fresh, Verdict& verdict) {
-  TRY(compare(Rule::Stream, step, fresh.preview, shown.preview, verdict));
-  if (fresh.strict && shown.strict) TRY(compare(Rule::StreamFinal, step, *fresh.strict, *shown.strict, verdict));
-  if (shown.preview && rules_[bit(Rule::StreamReparse)]) judge_reparse(step, *shown.preview, verdict);
-  return {};
-}
-
-template <typename T>
-Result<> Streamer::compare(Rule rule, const Step& step, const Outcome<T>& fresh, const Outcome<T>& shown,
-                           Verdict& verdict) {
-  if (!shown) {
-    if (fresh || !is_refusal(shown.error())) {
-      report(step, faulted(rule, call_of(rule), shown.error(), describe(step)), verdict);
-    }
-  } else if (!fresh) {
-    if (is_refusal(fresh.error()))
-      report(step, faulted(rule, "only the fresh parse", fresh.error(), describe(step)), verdict);
-  } else if (rules_[bit(rule)] && !judge_.agree(rule, document_of(*fresh), document_of(*shown), verdict) &&
-             verdict.wants(rule, step.cuts())) {
-    Failure failure = judge_.mismatch(rule, describe(step), document_of(*fresh), document_of(*shown));
-    TRY(confirm(failure, step.prefix, document_of(*fresh)));
-    report(step, std::move(failure), verdict);
+Result<> Streamer::judge_continued(const Step& step, const Shown& shown, const Shown& fresh, CaseResult& result) {
+  report_faults(step, shown, result);
+  for (const Rule* rule : trial_.rules) {
+    const StreamChecks* checks = rule->while_streaming;
+    if (checks != nullptr && checks->continued != nullptr) TRY(checks->continued(*this, step, shown, fresh, result));
   }
   return {};
-}
-
-Result<> Streamer::confirm(const Failure& failure, std::string_view prefix, const CodecDocument& fresh) {
-  if (!judge_.is_first_with_signature(failure)) return {};
-  const Shown again = TRY(run(std::array{Step{prefix}})).front();
-  const auto document = failure.rule == Rule::Stream ? document_or_fault(again.preview) : finished(again);
-  return document ? judge_.require_stable(prefix, fresh, **document) : Result<>();
-}
-
-// Segments that a codec calls finished are not to be parsed again, unless a definition may have changed them. Their
-// ends are in the codec's own unit; no unit is smaller than a byte, so reading them as bytes errs in its favour.
-void Streamer::judge_reparse(const Step& step, const Snapshot& preview, Verdict& verdict) const {
-  const Snapshot& previous = step.from->preview;
-  if (!preview.parsed_bytes || !previous.segment_ends) return judge_.count("reparses_unjudged");
-  if (previous.segment_ends->empty()) return;
-  const auto length = static_cast<std::int64_t>(step.prefix.size());
-  const std::string_view open = step.prefix.substr(std::clamp<std::int64_t>(previous.segment_ends->back(), 0, length));
-  const bool defines = preview.state_key != previous.state_key || open.contains("]:");
-  const std::uint64_t allowed = 2 * (defines ? step.prefix : open).size() + judge_.job().stream.reparse_slack_bytes;
-  judge_.count("reparses_checked");
-  if (*preview.parsed_bytes <= allowed) return;
-  const std::string detail = fmt::format("{}; parsed {} bytes where {} were unfinished and {} are allowed",
-                                         describe(step), *preview.parsed_bytes, open.size(), allowed);
-  report(step, {Rule::StreamReparse, "finished text is parsed again", detail}, verdict);
 }
 
 Result<> Streamer::judge_endings(std::span<const Ending> endings) {
-  constexpr Rule kRule = Rule::StreamWhole;
-  std::vector<const Ending*> whole;
-  std::vector<std::string_view> texts;
+  std::vector<Ending> finished;
   for (const Ending& ending : endings) {
-    const Outcome<DocumentPtr> streamed = finished(*ending.fresh);
-    if (!streamed && is_refusal(streamed.error())) ending.verdict->refused = true;
+    const Outcome<DocumentPtr> streamed = ending.fresh->finished();
+    if (!streamed && is_refusal(streamed.error())) ending.result->refused = true;
     if (streamed && !ending.fresh->strict) judge_.count("streams_without_end");
-    if (!streamed || !rules_[bit(kRule)]) continue;
-    whole.push_back(&ending);
-    texts.push_back(ending.text);
+    if (streamed) finished.push_back(ending);
   }
-  const auto parsed = TRY(judge_.parse(texts));
-  for (std::size_t at = 0; at < whole.size(); ++at) {
-    const Step step{texts[at]};
-    const DocumentPtr streamed = *finished(*whole[at]->fresh);
-    Verdict& verdict = *whole[at]->verdict;
-    if (!parsed[at]) {
-      report(step, faulted(kRule, "the plain parse", parsed[at].error()), verdict);
-    } else if (!judge_.agree(kRule, **parsed[at], *streamed, verdict)) {
-      Failure failure = judge_.mismatch(kRule, describe(step), **parsed[at], *streamed);
-      TRY(judge_.confirm(failure, texts[at], **parsed[at]));
-      report(step, std::move(failure), verdict);
-    }
+  for (const Rule* rule : trial_.rules) {
+    const StreamChecks* checks = rule->while_streaming;
+    if (checks != nullptr && checks->ended != nullptr && !finished.empty()) TRY(checks->ended(*this, finished));
   }
   return {};
 }

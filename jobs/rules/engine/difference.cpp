@@ -1,4 +1,4 @@
-#include "jobs/rules/difference.hpp"
+#include "jobs/rules/engine/difference.hpp"
 
 #include <algorithm>
 #include <nlohmann/json.hpp>

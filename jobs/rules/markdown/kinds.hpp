@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "jobs/rules/judge.hpp"
+#include "jobs/rules/engine/judge.hpp"
 
 namespace markproof {
 
