@@ -41,8 +41,10 @@ Result<T> named(std::string_view name, Result<T> result, std::string_view place 
 
 Result<std::string> difference_on_reading_back(const Node& document, Syntax syntax, std::string_view output) {
   const Result<Node> read = read_as(syntax, output, Mode::Normalising);
-  // Each format has its own limits, so a result may pass one that its source did not.
-  if (!read && read.error().message.contains("limit")) return fail("in the result, {}", read.error().message);
+  // Each format has its own limits, so a result may pass one that its source did not. Nothing else keeps the
+  // Markdown and JSON that were just written from being read.
+  if (!read && (syntax != Syntax::Storage || read.error().past_limit))
+    return fail("in the result, {}", read.error().message);
   if (!read) return "the result cannot be read: " + read.error().message;
   return *read == document ? "" : first_difference(document, *read);
 }

@@ -11,7 +11,7 @@
 #include "codec/confluence/read/fragments.hpp"
 #include "codec/confluence/read/raw.hpp"
 #include "codec/confluence/write/fragments.hpp"
-#include "codec/markdown/labels.hpp"
+#include "codec/markdown/syntax/labels.hpp"
 
 namespace markproof::confluence {
 

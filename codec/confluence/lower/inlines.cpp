@@ -8,7 +8,7 @@
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/confluence/read/fragments.hpp"
 #include "codec/confluence/write/fragments.hpp"
-#include "codec/markdown/labels.hpp"
+#include "codec/markdown/syntax/labels.hpp"
 
 namespace markproof::confluence {
 

@@ -166,13 +166,6 @@ std::string to_url(const Address& address) {
   return url;
 }
 
-std::vector<std::string> url_schemes() {
-  std::vector<std::string> schemes;
-  schemes.reserve(kSchemes.size());
-  for (const Scheme& scheme : kSchemes) schemes.push_back(concat({kSchemePrefix, scheme.name}));
-  return schemes;
-}
-
 std::optional<Address> read_resource(const XmlNode& resource) {
   const Scheme* scheme = resource.is_element() ? scheme_by(&Scheme::tag, resource.name) : nullptr;
   if (scheme == nullptr) return std::nullopt;

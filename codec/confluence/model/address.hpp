@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "codec/confluence/xml/xml.hpp"
 
@@ -25,9 +24,6 @@ struct Address {
 // not show, such as ids. `alt`, which mdd repeats in the URI, is kept for the caller to take.
 std::optional<Address> parse_address(std::string_view url);
 std::string to_url(const Address& address);
-
-// "confluence-page" and the others.
-std::vector<std::string> url_schemes();
 
 // The address of an `ri:` element, or nothing if it holds more than an address can say.
 std::optional<Address> read_resource(const XmlNode& resource);

@@ -15,9 +15,10 @@ constexpr unsigned kParseOptions = pugi::parse_fragment | pugi::parse_cdata | pu
                                    pugi::parse_declaration | pugi::parse_doctype | pugi::parse_ws_pcdata;
 constexpr std::size_t kNone = std::string_view::npos;
 
-std::unexpected<Error> ill_formed(std::string_view source, std::size_t offset, std::string_view cause) {
+std::unexpected<Error> ill_formed(std::string_view source, std::size_t offset, std::string_view cause,
+                                  bool past_limit = false) {
   const Place place = place_of(source, offset);
-  return fail("line {}, column {}: {}", place.line, place.column, cause);
+  return std::unexpected(Error{fmt::format("line {}, column {}: {}", place.line, place.column, cause), past_limit});
 }
 
 // What a byte is to a name that pugixml has accepted. Lower case, `-` and `:` need no further check.
@@ -160,7 +161,8 @@ class XmlBuilder {
   }
 
   Result<> add_element(XmlNode& out, pugi::xml_node node, std::size_t depth) {
-    if (depth > kMaxXmlDepth) return fault(at_, fmt::format("elements nest deeper than the limit of {}", kMaxXmlDepth));
+    if (depth > kMaxXmlDepth)
+      return ill_formed(source_, at_, fmt::format("elements nest deeper than the limit of {}", kMaxXmlDepth), true);
     ++at_;
     out.name = TRY(take_name());
     attributes_.clear();
@@ -225,8 +227,8 @@ class XmlBuilder {
   Result<> check_distinct(std::span<const XmlAttribute> attributes) {
     if (attributes.size() < 2) return {};
     if (attributes.size() > kMaxAttributes) {
-      return fault(offset_of(attributes[kMaxAttributes].name),
-                   fmt::format("an element has more attributes than the limit of {}", kMaxAttributes));
+      return ill_formed(source_, offset_of(attributes[kMaxAttributes].name),
+                        fmt::format("an element has more attributes than the limit of {}", kMaxAttributes), true);
     }
     for (std::size_t index = 1; index < attributes.size(); ++index) {
       const std::string_view name = attributes[index].name;

@@ -1,7 +1,5 @@
 #include "codec/confluence/xml/xml.hpp"
 
-#include <cmark-gfm.h>
-#include <cmark-gfm/houdini.h>
 #include <utf8proc.h>
 
 #include <algorithm>
@@ -10,6 +8,7 @@
 #include <cstring>
 
 #include "base/text.hpp"
+#include "codec/markdown/cmark/scanners.hpp"
 
 namespace markproof::confluence {
 
@@ -79,13 +78,7 @@ bool decode_name(std::string_view name, std::string& out) {
       return true;
     }
   }
-  cmark_strbuf decoded;
-  cmark_strbuf_init(cmark_get_default_mem_allocator(), &decoded, 0);
-  const bool known = houdini_unescape_ent(&decoded, reinterpret_cast<const std::uint8_t*>(name.data()),
-                                          static_cast<bufsize_t>(name.size())) > 0;
-  out.append(reinterpret_cast<const char*>(decoded.ptr), decoded.size);
-  cmark_strbuf_free(&decoded);
-  return known;
+  return markdown::append_entity(out, name);
 }
 
 void append_escaped_xml(std::string& out, std::string_view text, bool in_attribute) {
