@@ -4,6 +4,9 @@
 
 #include <algorithm>
 
+#include "jobs/rules/markdown/meaning_rules.hpp"
+#include "jobs/rules/storage/rules.hpp"
+
 namespace markproof {
 
 // One row a rule. Each record is defined in the rule's own file.
@@ -14,11 +17,12 @@ namespace markproof {
   ROW(kSerialize)            \
   ROW(kLineEndings)          \
   ROW(kMarkdownThrows)       \
-  ROW(kMeaning)              \
+  MARKPROOF_MEANING_RULES(ROW) \
   ROW(kStream)               \
   ROW(kStreamFinal)          \
   ROW(kStreamWhole)          \
-  ROW(kStreamReparse)
+  ROW(kStreamReparse)        \
+  MARKPROOF_STORAGE_RULES(ROW)
 // clang-format on
 
 #define MARKPROOF_DECLARE(record) extern const Rule record;
