@@ -1,6 +1,6 @@
 #include "cli/flags.hpp"
 
-#include "worker/process.hpp"
+#include "base/platform/system.hpp"
 
 namespace markproof::cli {
 
@@ -17,7 +17,7 @@ std::vector<Flag> join(std::initializer_list<std::vector<Flag>> groups) {
 }
 
 Result<std::size_t> worker_count(std::optional<std::uint64_t> jobs) {
-  if (!jobs) return worker::usable_cores();
+  if (!jobs) return usable_cores();
   if (*jobs < 1 || *jobs > kMaxJobs) return fail("--jobs: expected 1 to {}, but got {}", kMaxJobs, *jobs);
   return *jobs;
 }

@@ -1,7 +1,7 @@
 #include "results/baseline/stored.hpp"
 
 #include "base/files.hpp"
-#include "base/platform/process.hpp"
+#include "base/platform/program.hpp"
 #include "base/text.hpp"
 
 namespace markproof {
@@ -11,14 +11,11 @@ namespace {
 namespace fs = std::filesystem;
 
 Result<std::string> run_git(const fs::path& folder, std::initializer_list<std::string> arguments) {
-  external::Launch launch{.argv = {"git", "--literal-pathspecs", "-C", folder.string()}};
+  Launch launch{.argv = {"git", "--literal-pathspecs", "-C", folder.string()}};
   launch.argv.insert(launch.argv.end(), arguments);
-  const auto git = TRY(external::Process::start(launch));
-  std::string output;
-  while (const auto line = git->receive(std::chrono::minutes(5))) output.append(*line).push_back('\n');
-  output += git->unfinished_line();
-  if (git->end(std::chrono::seconds(10)) != 0) return fail("git: {}", trim(git->console()));
-  return output;
+  const ProgramOutput git = TRY(run_program(launch, 300));
+  if (git.status != 0) return fail("git: {}", trim(git.console));
+  return git.output;
 }
 
 Result<std::optional<Baseline>> read_committed(const std::string& file, const std::string& git_ref) {

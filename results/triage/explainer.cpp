@@ -1,8 +1,8 @@
 #include "results/triage/explainer.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 
 #include "base/clipped.hpp"
 #include "base/platform/limits.hpp"
@@ -25,25 +25,20 @@ constexpr std::size_t kRememberedSourceBytes = 256;
 constexpr std::size_t kRememberedAnswers = 20'000;
 constexpr std::size_t kExplanationBytes = 32'768;
 
-// The child's side: a greeting, then one line of explanations for each line that holds a case.
-int serve_explanations(Workload& workload, const CodecSpec& spec) {
-  std::FILE* requests = fdopen(3, "re");
-  std::FILE* replies = fdopen(4, "we");
-  const auto reply = [&](const std::string& line) {
-    fmt::print(replies, "{}\n", line);
-    std::fflush(replies);
-  };
+// The child's side: a greeting, then an answer to each request.
+int serve_explanations(int socket, Workload& workload, const CodecSpec& spec) {
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  forbid_core_dumps();
   const auto opened = open_codec(spec);
   if (!opened) {
-    reply(json_line({{"error", opened.error().message}}));
+    write_frame(socket, json_line({{"error", opened.error().message}}));
     return 1;
   }
   if (!opened->codec->capabilities().external) limit_memory_growth(spec.memory_mib);
-  reply(json_line({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().has(Call::ParseSlice)}}));
-  char* line = nullptr;
-  for (std::size_t room = 0; getline(&line, &room, requests) > 0;) {
-    reply(answer_request(line, workload, *opened->codec));
-  }
+  write_frame(socket,
+              json_line({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().parse_slice}}));
+  while (const auto request = read_frame(socket))
+    write_frame(socket, answer_request(*request, workload, *opened->codec));
   return 0;
 }
 
@@ -63,9 +58,9 @@ bool is_timeout(std::string_view signature) { return signature.ends_with(" timed
 
 Result<> Explainer::start() {
   if (child_) return {};
-  auto child = TRY(external::Process::start(
-      {.body = [this] { return serve_explanations(workload_, spec_); }, .own_descriptors = true}));
-  const auto line = child->receive(std::chrono::duration<double>(120 + spec_.deadline_seconds));
+  auto child =
+      TRY(Child::start(Child::Group::Own, [this](int socket) { return serve_explanations(socket, workload_, spec_); }));
+  const auto line = child.speaks_within(120 + spec_.deadline_seconds) ? read_frame(child.socket()) : std::nullopt;
   if (!line) return fail("the codec did not start");
   const auto greeting = nlohmann::json::parse(*line);
   if (greeting.contains("error")) return fail("{}", greeting["error"].get<std::string>());
@@ -81,11 +76,12 @@ std::vector<Explanation> Explainer::ask(const Case& subject) {
     steps_left_ = 0;
     return {};
   }
-  child_->send(json_line(nlohmann::json(subject)) + '\n');
+  write_frame(child_->socket(), json_line(nlohmann::json(subject)));
   // An external codec's hang takes up to three deadlines to confirm.
-  const auto line = child_->receive(std::chrono::duration<double>(10 + 4 * spec_.deadline_seconds));
+  const bool in_time = child_->speaks_within(10 + 4 * spec_.deadline_seconds);
+  const auto line = in_time ? read_frame(child_->socket()) : std::nullopt;
   if (!line) {
-    charge(line.error() == external::Process::Stop::Late ? kTimeoutSteps : kCrashSteps);
+    charge(in_time ? kCrashSteps : kTimeoutSteps);
     child_.reset();
     return {};
   }

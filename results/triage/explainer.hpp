@@ -2,11 +2,10 @@
 #pragma once
 
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
-#include "base/platform/process.hpp"
+#include "base/platform/child.hpp"
 #include "jobs/job.hpp"
 
 namespace markproof {
@@ -37,7 +36,7 @@ class Explainer {
   Workload& workload_;
   CodecSpec spec_;
   std::uint64_t steps_left_;
-  std::unique_ptr<external::Process> child_;
+  std::optional<Child> child_;
   std::string build_;
   bool parse_slice_ = false;
   // By part, source and rule.

@@ -6,7 +6,6 @@
 #include <array>
 
 #include "base/files.hpp"
-#include "base/platform/process.hpp"
 #include "codec/external/protocol.hpp"
 #include "codec/open/open_codec.hpp"
 
