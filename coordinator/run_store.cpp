@@ -87,8 +87,8 @@ Result<bool> RunStore::load() {
   const sql::Database& db = connection_->db;
   if (db.number("SELECT count(*) FROM sqlite_schema") == 0) return false;
   if (db.number("PRAGMA application_id") != tables::kApplicationId) return fail("{} is not a run store", name());
-  if (const std::uint64_t version = db.number("PRAGMA user_version"); version != tables::kVersion) {
-    return fail("{} is a run store of version {}, and this markproof reads version {}", name(), version,
+  if (const std::uint64_t version = db.number("PRAGMA user_version"); version < 1 || version > tables::kVersion) {
+    return fail("{} is a run store of version {}, and this markproof reads up to version {}", name(), version,
                 tables::kVersion);
   }
   header_ = tables::read_header(db);
@@ -106,6 +106,7 @@ Result<> RunStore::begin(RunHeader header) {
     const sql::Database& db = connection_->db;
     if (holds_run_ && resume_) {
       TRY(resume_as(std::move(header)));
+      tables::upgrade(db);
       tables::write_invocation(db, header_);
     } else {
       if (holds_run_) TRY(discard());
@@ -118,7 +119,7 @@ Result<> RunStore::begin(RunHeader header) {
     holds_run_ = true;
     facts_.job = header_.job;
     facts_.resumed_cases = count_in(totals.tally, "cases");
-    connection_->insert_finding = db.prepare("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?)");
+    connection_->insert_finding = db.prepare("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)");
     return {};
   });
 }
@@ -156,7 +157,7 @@ Result<> RunStore::discard() {
 Result<> RunStore::append(std::span<const Finding> findings) {
   return guarded("write", [&]() -> Result<> {
     for (const Finding& it : findings) {
-      connection_->insert_finding->run(it.index, it.rule, it.identity, it.source, it.signature, it.detail);
+      connection_->insert_finding->run(it.index, it.rule, it.identity, it.source, it.signature, it.detail, it.fault);
     }
     return {};
   });
@@ -215,7 +216,7 @@ void RunStore::use_job(std::string job) { facts_.job = header_.job = std::move(j
 
 Result<> RunStore::for_each_finding(const std::function<Result<>(const Finding&)>& visit) const {
   return guarded("read", [&]() -> Result<> {
-    sql::Statement row = connection_->db.prepare("SELECT * FROM findings ORDER BY case_index, rule");
+    sql::Statement row = tables::select_findings(connection_->db);
     Finding finding;
     std::uint64_t seen = 0;
     for (; row.next(); ++seen) {
@@ -225,6 +226,7 @@ Result<> RunStore::for_each_finding(const std::function<Result<>(const Finding&)
       finding.source = row.text(3);
       finding.signature = row.text(4);
       finding.detail = row.text(5);
+      finding.fault = row.is_null(6) ? std::nullopt : std::optional(static_cast<Fault::Type>(row.number(6)));
       TRY(visit(finding));
     }
     if (seen == totals.finding_count()) return {};

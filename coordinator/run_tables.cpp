@@ -17,8 +17,15 @@ constexpr const char* kSchema = R"(
   CREATE TABLE effort (cpu_seconds REAL, wall_seconds REAL, ended_at INTEGER, resumed_cases INTEGER);
   CREATE TABLE steps (position INTEGER, message BLOB);
   CREATE TABLE findings (case_index INTEGER, rule TEXT, identity TEXT, source TEXT, signature TEXT, detail TEXT,
-                         PRIMARY KEY (case_index, rule)) WITHOUT ROWID;
+                         fault INTEGER, PRIMARY KEY (case_index, rule)) WITHOUT ROWID;
 )";
+
+// Version 1 has no `fault` column; its signatures end in the word for each Fault::Type.
+constexpr const char* kFaultOfVersion1 =
+    "CASE WHEN signature LIKE '% refused' THEN 0 WHEN signature LIKE '% threw' THEN 1 "
+    "WHEN signature LIKE '% crashed' THEN 2 WHEN signature LIKE '% timed out' THEN 3 END";
+
+bool is_version_1(const sql::Database& db) { return db.number("PRAGMA user_version") == 1; }
 
 // Empties a table, and gives the statement that adds a row to it.
 sql::Statement refill(const sql::Database& db, std::string_view table, std::string_view slots) {
@@ -43,6 +50,19 @@ Tally read_tally(const sql::Database& db, std::string_view table) {
 }
 
 }  // namespace
+
+sql::Statement select_findings(const sql::Database& db) {
+  return db.prepare(
+      fmt::format("SELECT case_index, rule, identity, source, signature, detail, {} FROM findings ORDER BY 1, 2",
+                  is_version_1(db) ? kFaultOfVersion1 : "fault"));
+}
+
+void upgrade(const sql::Database& db) {
+  if (!is_version_1(db)) return;
+  db.execute(
+      fmt::format("ALTER TABLE findings ADD fault INTEGER; UPDATE findings SET fault = {}; PRAGMA user_version = {}",
+                  kFaultOfVersion1, kVersion));
+}
 
 void create(const sql::Database& db, const RunHeader& header) {
   db.execute(

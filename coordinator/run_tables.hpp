@@ -7,7 +7,12 @@
 namespace markproof::coordinator::tables {
 
 inline constexpr std::uint64_t kApplicationId = 0x4D4B5046;  // "MKPF"
-inline constexpr std::uint64_t kVersion = 1;
+inline constexpr std::uint64_t kVersion = 2;
+
+// The findings of a store of any version, in order, with today's columns.
+sql::Statement select_findings(const sql::Database& db);
+// Brings a store of an earlier version up to date. Only a store that is written to needs it.
+void upgrade(const sql::Database& db);
 
 void create(const sql::Database& db, const RunHeader& header);
 // The parts of the header that a resumed run may change.

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -49,6 +50,7 @@ class Statement {
   }
 
   [[nodiscard]] std::uint64_t number(int column) const { return sqlite3_column_int64(statement_.get(), column); }
+  [[nodiscard]] bool is_null(int column) const { return sqlite3_column_type(statement_.get(), column) == SQLITE_NULL; }
   [[nodiscard]] double real(int column) const { return sqlite3_column_double(statement_.get(), column); }
   [[nodiscard]] std::string_view text(int column) const {
     const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
@@ -57,6 +59,10 @@ class Statement {
 
  private:
   int bind(int slot, std::uint64_t value) { return sqlite3_bind_int64(statement_.get(), slot, value); }
+  template <typename T>
+  int bind(int slot, const std::optional<T>& value) {
+    return value ? bind(slot, static_cast<std::uint64_t>(*value)) : sqlite3_bind_null(statement_.get(), slot);
+  }
   int bind(int slot, double value) { return sqlite3_bind_double(statement_.get(), slot, value); }
   int bind(int slot, std::string_view value) {
     return sqlite3_bind_text64(statement_.get(), slot, value.empty() ? "" : value.data(), value.size(), SQLITE_STATIC,

@@ -95,7 +95,7 @@ class Concluder {
       print(stderr, fmt::format("markproof: shrinking {}\n", counted(report_.conclusion.findings, "finding")));
     }
     triage_.group(*workload_, report_.job.codec, report_.facts.codec_build, steps);
-    report_.codec_has_parse_slice = triage_.codec_has_parse_slice();
+    report_.capabilities = triage_.capabilities();
     for (const FindingClass& about : triage_.classes()) report_.classes.push_back({about});
     return {};
   }
@@ -169,7 +169,7 @@ class Concluder {
   }
 
   void add_explanation(OrderedJson& json, Explainer& explainer, const Finding& finding) const {
-    if (is_timeout(finding.signature)) return;
+    if (finding.fault == Fault::Type::TimedOut) return;
     const auto subject = workload_->case_at(finding.index).value_or(std::nullopt);
     const auto found = subject ? explainer.explain(*subject, finding.rule) : std::nullopt;
     if (!found) return;

@@ -28,7 +28,7 @@ struct Report {
   const ConcludeOptions& options;
   Conclusion conclusion;
   bool has_baseline = false;
-  bool codec_has_parse_slice = false;
+  Capabilities capabilities;
   RatchetOutcome baseline;
   Tally by_rule;                     // of findings; every rule that ran is here
   std::vector<ClassReport> classes;  // those with unlisted findings first, then by rule and smallest example

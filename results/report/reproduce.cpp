@@ -6,70 +6,12 @@
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "jobs/rules/registry.hpp"
 #include "results/report/report.hpp"
 
 namespace markproof {
 
 namespace {
-
-// The body of a test in each language. `source` and `chunks` are defined above it, and `json` copies a value as JSON.
-struct TestBody {
-  std::string_view javascript;
-  std::string_view python;
-};
-
-constexpr TestBody kRoundTripTest{
-    R"(  const document = await json(codec.parse(source));
-  assert.deepEqual(await json(codec.parse(await codec.serialize(await json(document)))), document);)",
-    R"(    document = codec.parse(source)
-    assert codec.parse(codec.serialize(copy.deepcopy(document))) == document)"};
-
-constexpr TestBody kDocumentTest{
-    R"(  const document = await json(codec.fromDocument(JSON.parse(source)));
-  assert.deepEqual(await json(codec.parse(await codec.serialize(await json(document)))), document);)",
-    R"(    document = codec.from_document(json.loads(source))
-    assert codec.parse(codec.serialize(copy.deepcopy(document))) == document)"};
-
-constexpr TestBody kLineEndingsTest{
-    R"(  for (const ending of ["\n", "\r\n", "\r"]) {
-    assert.deepEqual(await json(codec.parse(source.replace(/\r\n?|\n/g, ending))), await json(codec.parse(source)));
-  })",
-    R"(    for ending in ("\n", "\r\n", "\r"):
-        assert codec.parse(re.sub(r"\r\n?|\n", ending, source)) == codec.parse(source))"};
-
-constexpr TestBody kSliceTest{
-    R"(  let prefix = "";
-  let previous;
-  for (const chunk of chunks) {
-    prefix += chunk;
-    for (const partial of [false, true]) {
-      const [resumed, fresh] = [await codec.parseSlice(prefix, { previous, partial }), await codec.parseSlice(prefix, { partial })];
-      assert.deepEqual(await json(resumed.document), await json(fresh.document));
-      if (partial) previous = resumed;
-    }
-  })",
-    R"(    prefix, previous = "", None
-    for chunk in chunks:
-        prefix += chunk
-        for partial in (False, True):
-            resumed = codec.parse_slice(prefix, previous=previous, partial=partial)
-            assert resumed["document"] == codec.parse_slice(prefix, previous=None, partial=partial)["document"]
-        previous = resumed)"};
-
-constexpr TestBody kStreamTest{
-    R"(  const feed = async (parts) => {
-    const stream = await codec.openStream();
-    let preview;
-    for (const part of parts) preview = await json(stream.push(part));
-    return [preview, stream.end && (await json(stream.end()))];
-  };
-  assert.deepEqual(await feed(chunks), await feed([chunks.join("")]));)",
-    R"(    def feed(parts):
-        stream = codec.open_stream()
-        previews = [copy.deepcopy(stream.push(part)) for part in parts]
-        return previews[-1], stream.end() if hasattr(stream, "end") else None
-
-    assert feed(chunks) == feed(["".join(chunks)]))"};
 
 constexpr std::string_view kJavaScriptTest = R"(import assert from "node:assert/strict";
 import {{ test }} from "node:test";
@@ -93,14 +35,11 @@ def test_{rule}():
 {body}
 )";
 
-const TestBody* body_for(const Report& report, const Example& example) {
-  const std::string& rule = example.explanation.finding.rule;
-  if (example.subject.kind == CaseKind::Document) return &kDocumentTest;
-  if (rule == "markdown-round-trip" || rule == "markdown-serialize") return &kRoundTripTest;
-  if (rule == "markdown-line-endings") return &kLineEndingsTest;
-  if (rule != "markdown-stream" && rule != "markdown-stream-final") return nullptr;
-  if (example.explanation.cuts.empty()) return nullptr;
-  return report.codec_has_parse_slice ? &kSliceTest : &kStreamTest;
+const TestTemplate* template_for(const Report& report, const Example& example) {
+  const Rule* rule = rule_named(example.explanation.finding.rule);
+  if (rule == nullptr || rule->test == nullptr) return nullptr;
+  const TestTemplate* test = rule->test(example.subject.kind, report.capabilities);
+  return test != nullptr && test->chunked && example.explanation.cuts.empty() ? nullptr : test;
 }
 
 std::string quoted_chunks(const Report& report, const Example& example) {
@@ -129,8 +68,8 @@ std::string printf_argument(std::string_view text) {
 }
 
 std::string shell_test(const Report& report, const Example& example) {
-  if (!example.explanation.finding.rule.starts_with("markdown-") || example.subject.kind == CaseKind::Document)
-    return "";
+  constexpr EnumSet kMarkdownKinds{CaseKind::RoundTrip, CaseKind::Stream, CaseKind::File};
+  if (!kMarkdownKinds.has(example.subject.kind)) return "";
   // The job brings its rules and equality; the other arguments choose cases.
   const std::vector<std::string>& given = report.options.arguments;
   std::vector<std::string> words{"--files=case.md"};
@@ -167,12 +106,11 @@ std::string reproduce_command(const Report& report, const std::string& identity)
 std::string test_to_paste(const Report& report, const Example& example) {
   if (example.subject.source.empty()) return "";
   const std::string& module = report.job.codec.name;
-  const TestBody* body = body_for(report, example);
+  const TestTemplate* body = template_for(report, example);
   if (body == nullptr || !report.job.codec.command.empty() || !module.contains('.')) return shell_test(report, example);
   const std::string& rule = example.explanation.finding.rule;
-  const bool streamed = body == &kSliceTest || body == &kStreamTest;
   const std::string input =
-      streamed ? quoted_chunks(report, example) : "source = " + json_quote(example.subject.source);
+      body->chunked ? quoted_chunks(report, example) : "source = " + json_quote(example.subject.source);
   if (extension_of(module) == ".py") {
     return fmt::format(kPythonTest, fmt::arg("module", json_quote(module)),
                        fmt::arg("rule", replace_all(rule, "-", "_")), fmt::arg("input", input),

@@ -13,7 +13,13 @@ namespace markproof {
 
 // Found by argument-dependent lookup, so they cannot be in the anonymous namespace.
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Case, kind, identity, source, only_rule)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, identity, signature, detail)
+void to_json(nlohmann::json& json, const std::optional<Fault::Type>& fault) {
+  json = fault ? nlohmann::json(*fault) : nullptr;
+}
+void from_json(const nlohmann::json& json, std::optional<Fault::Type>& fault) {
+  if (!json.is_null()) fault = json.get<Fault::Type>();
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, rule, identity, signature, detail, fault)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Explanation, finding, serialized, expected, actual, cuts)
 
 namespace {
@@ -25,6 +31,14 @@ constexpr std::size_t kRememberedSourceBytes = 256;
 constexpr std::size_t kRememberedAnswers = 20'000;
 constexpr std::size_t kExplanationBytes = 32'768;
 
+std::vector<Call> calls_of(const Capabilities& codec) {
+  std::vector<Call> calls;
+  for (const CallInfo& one : kCalls) {
+    if (codec.has(one.call)) calls.push_back(one.call);
+  }
+  return calls;
+}
+
 // The child's side: a greeting, then an answer to each request.
 int serve_explanations(int socket, Workload& workload, const CodecSpec& spec) {
   dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -35,8 +49,7 @@ int serve_explanations(int socket, Workload& workload, const CodecSpec& spec) {
     return 1;
   }
   if (!opened->codec->capabilities().external) limit_memory_growth(spec.memory_mib);
-  write_frame(socket,
-              json_line({{"build", opened->build}, {"parse_slice", opened->codec->capabilities().parse_slice}}));
+  write_frame(socket, json_line({{"build", opened->build}, {"calls", calls_of(opened->codec->capabilities())}}));
   while (const auto request = read_frame(socket))
     write_frame(socket, answer_request(*request, workload, *opened->codec));
   return 0;
@@ -54,8 +67,6 @@ std::string answer_request(std::string_view request, Workload& workload, Codec& 
   return "[]";
 }
 
-bool is_timeout(std::string_view signature) { return signature.ends_with(" timed out"); }
-
 Result<> Explainer::start() {
   if (child_) return {};
   auto child =
@@ -65,7 +76,7 @@ Result<> Explainer::start() {
   const auto greeting = nlohmann::json::parse(*line);
   if (greeting.contains("error")) return fail("{}", greeting["error"].get<std::string>());
   build_ = greeting["build"];
-  parse_slice_ = greeting["parse_slice"];
+  for (const Call call : greeting["calls"]) capabilities_.calls.add(call);
   child_ = std::move(child);
   return {};
 }
@@ -87,8 +98,8 @@ std::vector<Explanation> Explainer::ask(const Case& subject) {
   }
   std::vector<Explanation> found = nlohmann::json::parse(*line);
   for (const Explanation& one : found) {
-    if (is_timeout(one.finding.signature)) charge(kTimeoutSteps);
-    if (one.finding.signature.ends_with(" crashed")) charge(kCrashSteps);
+    if (one.finding.fault == Fault::Type::TimedOut) charge(kTimeoutSteps);
+    if (one.finding.fault == Fault::Type::Crashed) charge(kCrashSteps);
   }
   return found;
 }

@@ -10,9 +10,6 @@
 
 namespace markproof {
 
-// Whether the finding is of a call that passed its deadline, which is too slow to try again.
-bool is_timeout(std::string_view signature);
-
 class Explainer {
  public:
   // One source costs a step of the budget; a long one, a crash or a timeout costs more. The price depends on no clock,
@@ -23,7 +20,7 @@ class Explainer {
   // Opens the codec, unless it is open.
   Result<> start();
   [[nodiscard]] const std::string& codec_build() const { return build_; }
-  [[nodiscard]] bool has_parse_slice() const { return parse_slice_; }
+  [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
   [[nodiscard]] bool exhausted() const { return steps_left_ == 0; }
 
   // How the subject fails the rule. Nothing if it passes, if it cannot be checked, or if the budget is spent.
@@ -38,7 +35,7 @@ class Explainer {
   std::uint64_t steps_left_;
   std::optional<Child> child_;
   std::string build_;
-  bool parse_slice_ = false;
+  Capabilities capabilities_;
   // By part, source and rule.
   std::map<std::tuple<CaseKind, std::string, std::string>, std::vector<Explanation>> answers_;
 };

@@ -169,7 +169,7 @@ void Triage::shrink_samples(Workload& workload, Explainer& explainer) {
   // Each group's smallest finding goes first, so that a short budget still gives every signature an example.
   std::vector<std::tuple<bool, Sample, Group*>> queue;
   for (auto& [key, group] : groups_) {
-    if (key.second == kOtherSignatures || is_timeout(key.second)) continue;
+    if (key.second == kOtherSignatures || group.smallest.fault == Fault::Type::TimedOut) continue;
     for (const Sample& sample : group.samples) queue.emplace_back(sample != *group.samples.begin(), sample, &group);
   }
   std::ranges::stable_sort(queue, {}, [](const auto& item) { return std::pair(std::get<0>(item), std::get<1>(item)); });
@@ -219,7 +219,7 @@ void Triage::group(Workload& workload, const CodecSpec& codec, const std::string
       if (explainer.codec_build() != codec_build) {
         notes_.emplace_back("Examples were shrunk with another build of the codec than the one that the run checked.");
       }
-      parse_slice_ = explainer.has_parse_slice();
+      capabilities_ = explainer.capabilities();
       shrink_samples(workload, explainer);
       fold_stragglers();
     }

@@ -41,7 +41,7 @@ class Triage {
   [[nodiscard]] const std::vector<FindingClass>& classes() const { return classes_; }
   // Sentences on whatever kept shrinking from finishing.
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
-  [[nodiscard]] bool codec_has_parse_slice() const { return parse_slice_; }
+  [[nodiscard]] const Capabilities& capabilities() const { return capabilities_; }
 
  private:
   struct Sample {
@@ -77,7 +77,7 @@ class Triage {
   std::size_t sample_count_ = 0;
   std::vector<FindingClass> classes_;
   std::vector<std::string> notes_;
-  bool parse_slice_ = false;
+  Capabilities capabilities_;
 };
 
 }  // namespace markproof
