@@ -8,7 +8,7 @@
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
-#include "codec/markdown/tags.hpp"
+#include "codec/markdown/syntax/tags.hpp"
 #include "jobs/parts/job_file.hpp"
 #include "jobs/parts/job_workload.hpp"
 #include "jobs/space/space.hpp"
