@@ -131,8 +131,8 @@ class Check(ClusterCase):
         self.assertIn("not a database", self.markproof("check", "--out=junk", expect=2).stderr)
         self.assertIn("someone's", (self.dir / "junk/run.db").read_text())
         self.markproof("check", "--out=run")
-        sqlite3.connect(self.dir / "run/run.db").execute("PRAGMA user_version = 2").connection.close()
-        self.assertIn("version 2", self.markproof("report", "run", expect=2).stderr)
+        sqlite3.connect(self.dir / "run/run.db").execute("PRAGMA user_version = 99").connection.close()
+        self.assertIn("version 99", self.markproof("report", "run", expect=2).stderr)
 
     def test_shards_merge_into_the_whole_and_into_nothing_less(self):
         self.markproof("check", *STOCK, "--out=whole", expect=1)
