@@ -11,8 +11,6 @@ namespace markproof {
 
 namespace {
 
-using StockTree = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
-
 void append_field(std::string& json, std::string_view key, const char* value) {
   if (value == nullptr) return;
   json.append(",\"").append(key).append("\":");
@@ -77,7 +75,7 @@ void append_node(std::string& json, cmark_node* node) {
 
 class StockDocument final : public CodecDocument {
  public:
-  explicit StockDocument(StockTree root) : root_(std::move(root)) { append_node(json_, root_.get()); }
+  explicit StockDocument(stock::Tree root) : root_(std::move(root)) { append_node(json_, root_.get()); }
 
   [[nodiscard]] bool equals(const CodecDocument& other) const override {
     return json_ == static_cast<const StockDocument&>(other).json_;
@@ -91,7 +89,7 @@ class StockDocument final : public CodecDocument {
   }
 
  private:
-  StockTree root_;
+  stock::Tree root_;
   std::string json_;
 };
 
@@ -99,7 +97,7 @@ Outcome<DocumentPtr> parse_stock(std::string_view source) {
   if (stock::is_unsafe(source)) {
     return std::unexpected(Fault{Fault::Type::Refused, "cmark-gfm reads freed memory on a ^ entity after ["});
   }
-  StockTree root(stock::parse(source, cmark_get_default_mem_allocator()), &cmark_node_free);
+  stock::Tree root = stock::parse(source);
   if (stock::depth_of(root.get()) > kMaxDepth) {
     return std::unexpected(Fault{Fault::Type::Refused, fmt::format("it nests deeper than {}", kMaxDepth)});
   }

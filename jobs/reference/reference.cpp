@@ -1,17 +1,16 @@
 #include "jobs/reference/reference.hpp"
 
 #include <cmark-gfm-core-extensions.h>
-#include <cmark-gfm/node.h>
 
 #include <algorithm>
 #include <array>
 
 #include "base/text.hpp"
 #include "codec/document/node.hpp"
-#include "codec/markdown/arena.hpp"
+#include "codec/markdown/cmark/unfinished_tree.hpp"
 #include "codec/stock/stock_parser.hpp"
 
-namespace markproof::stock {
+namespace markproof::reference {
 
 namespace {
 
@@ -22,16 +21,9 @@ using Marks = std::array<int, kNoMark>;
 
 constexpr std::array<std::string_view, 4> kVerbatimTags{"<pre", "<script", "<style", "<textarea"};
 
-markdown::Arena reference_arena;
-cmark_mem reference_memory{
-    [](std::size_t count, std::size_t size) { return reference_arena.allocate_zeroed(count * size); },
-    [](void* old, std::size_t size) { return reference_arena.resize(old, size); },
-    [](void*) {},
-};
+std::string_view literal_of(cmark_node* node) { return cmark_node_get_literal(node); }
 
-std::string_view view_of(const cmark_chunk& chunk) {
-  return {reinterpret_cast<const char*>(chunk.data), static_cast<std::size_t>(chunk.len)};
-}
+bool is_block(cmark_node* node) { return (cmark_node_get_type(node) & CMARK_NODE_TYPE_MASK) == CMARK_NODE_TYPE_BLOCK; }
 
 bool is_break_tag(std::string_view tag) {
   if (ascii_lower(tag.substr(0, 3)) != "<br") return false;
@@ -69,16 +61,16 @@ class Renderer {
     if (too_deep_) return;
     ++depth_;
 
-    for (cmark_node* child = parent->first_child; child != nullptr; child = child->next) {
-      if (child->type == CMARK_NODE_HTML_INLINE) {
+    for (cmark_node* child = cmark_node_first_child(parent); child != nullptr; child = cmark_node_next(child)) {
+      if (cmark_node_get_type(child) == CMARK_NODE_HTML_INLINE) {
         inline_html(child);
-      } else if (CMARK_NODE_BLOCK_P(child)) {
+      } else if (is_block(child)) {
         block(child);
       } else {
         inline_node(child);
       }
     }
-    if (CMARK_NODE_BLOCK_P(parent)) end_tags();
+    if (is_block(parent)) end_tags();
     --depth_;
   }
 
@@ -90,37 +82,38 @@ class Renderer {
   }
 
   void block(cmark_node* node) {
-    switch (node->type) {
+    switch (cmark_node_get_type(node)) {
       case CMARK_NODE_PARAGRAPH: return is_tight(node) ? loose_text(node) : element("p", "", node);
-      case CMARK_NODE_HEADING: return element(fmt::format("h{}", node->as.heading.level), "", node);
+      case CMARK_NODE_HEADING: return element(fmt::format("h{}", cmark_node_get_heading_level(node)), "", node);
       case CMARK_NODE_BLOCK_QUOTE: return element("blockquote", "", node);
       case CMARK_NODE_THEMATIC_BREAK: return edge("<hr>");
       case CMARK_NODE_LIST:
-        if (node->as.list.list_type == CMARK_BULLET_LIST) return element("ul", "", node);
-        return element("ol", fmt::format(R"( start="{}")", node->as.list.start), node);
+        if (cmark_node_get_list_type(node) == CMARK_BULLET_LIST) return element("ul", "", node);
+        return element("ol", fmt::format(R"( start="{}")", cmark_node_get_list_start(node)), node);
       case CMARK_NODE_ITEM:
-        return element("li", node->extension == nullptr ? "" : node->as.list.checked ? " done" : " to-do", node);
+        if (stock::type_name(node) != "tasklist") return element("li", "", node);
+        return element("li", cmark_gfm_extensions_get_tasklist_item_checked(node) ? " done" : " to-do", node);
       case CMARK_NODE_CODE_BLOCK:
-        edge("<pre" + attribute("info", view_of(node->as.code.info)) + ">");
-        out_ += escape_markup(view_of(node->as.code.literal));
+        edge("<pre" + attribute("info", cmark_node_get_fence_info(node)) + ">");
+        out_ += escape_markup(literal_of(node));
         return edge("</pre>");
-      case CMARK_NODE_HTML_BLOCK: return html_block(trim(view_of(node->as.literal)));
+      case CMARK_NODE_HTML_BLOCK: return html_block(trim(literal_of(node)));
       case CMARK_NODE_FOOTNOTE_DEFINITION: return element("footnote", "", node);
       default: return table_part(node);
     }
   }
 
   void table_part(cmark_node* node) {
-    const std::string_view type = type_name(node);
+    const std::string_view type = stock::type_name(node);
     if (type != "table") return element(type == "table_cell" ? "td" : "tr", "", node);
     const std::uint8_t* first = cmark_gfm_extensions_get_table_alignments(node);
     const std::string alignments(first, first + cmark_gfm_extensions_get_table_columns(node));
     element("table", attribute("align", replace_all(alignments, {"\0", 1}, "-")), node);
   }
 
-  static bool is_tight(const cmark_node* paragraph) {
-    const cmark_node* list = paragraph->parent->parent;
-    return list != nullptr && list->type == CMARK_NODE_LIST && list->as.list.tight;
+  static bool is_tight(cmark_node* paragraph) {
+    cmark_node* list = cmark_node_parent(cmark_node_parent(paragraph));
+    return cmark_node_get_list_tight(list) != 0;
   }
 
   void loose_text(cmark_node* paragraph) {
@@ -145,8 +138,8 @@ class Renderer {
   }
 
   void inline_node(cmark_node* node) {
-    switch (node->type) {
-      case CMARK_NODE_TEXT: return text(view_of(node->as.literal));
+    switch (cmark_node_get_type(node)) {
+      case CMARK_NODE_TEXT: return text(literal_of(node));
       case CMARK_NODE_SOFTBREAK: return text(" ");
       case CMARK_NODE_LINEBREAK: return edge("<br>");
       case CMARK_NODE_EMPH: return marked(kEmphasis, node);
@@ -154,13 +147,13 @@ class Renderer {
       case CMARK_NODE_CODE: return marked(kCode, node);
       case CMARK_NODE_LINK: return link(node);
       case CMARK_NODE_IMAGE: return image(node);
-      case CMARK_NODE_FOOTNOTE_REFERENCE: return atom(fmt::format("<note {}>", view_of(node->as.literal)));
+      case CMARK_NODE_FOOTNOTE_REFERENCE: return atom(fmt::format("<note {}>", literal_of(node)));
       default: return marked(kStruck, node);
     }
   }
 
-  void inline_html(const cmark_node* node) {
-    const std::string_view tag = view_of(node->as.literal);
+  void inline_html(cmark_node* node) {
+    const std::string_view tag = literal_of(node);
     if (is_break_tag(tag)) return edge("<br>");
     const Mark mark = mark_of_tag(tag);
     const int change = tag.starts_with("</") ? -1 : 1;
@@ -171,25 +164,26 @@ class Renderer {
 
   void marked(Mark mark, cmark_node* node) {
     ++marks_[mark];
-    mark == kCode ? text(view_of(node->as.literal)) : children(node);
+    mark == kCode ? text(literal_of(node)) : children(node);
     --marks_[mark];
   }
 
   // A description shows as plain text, whatever its markup.
   void image(cmark_node* node) {
     atom(opening_tag("img", node));
-    cmark_iter* walk = cmark_iter_new(node);  // the arena frees it
+    cmark_iter* walk = cmark_iter_new(node);
     while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
-      const cmark_node* inner = cmark_iter_get_node(walk);
-      switch (inner->type) {
+      cmark_node* inner = cmark_iter_get_node(walk);
+      switch (cmark_node_get_type(inner)) {
         case CMARK_NODE_TEXT:
-        case CMARK_NODE_CODE: text(view_of(inner->as.literal)); break;
-        case CMARK_NODE_HTML_INLINE: text(plain_text_of_tag(view_of(inner->as.literal))); break;
+        case CMARK_NODE_CODE: text(literal_of(inner)); break;
+        case CMARK_NODE_HTML_INLINE: text(plain_text_of_tag(literal_of(inner))); break;
         case CMARK_NODE_SOFTBREAK:
         case CMARK_NODE_LINEBREAK: text(" "); break;
         default: break;
       }
     }
+    cmark_iter_free(walk);
     out_ += "</img>";
   }
 
@@ -203,9 +197,9 @@ class Renderer {
     out_ += "</a>";
   }
 
-  static std::string opening_tag(std::string_view tag, const cmark_node* link) {
-    return fmt::format("<{}{}{}>", tag, attribute("href", view_of(link->as.link.url)),
-                       attribute("title", view_of(link->as.link.title)));
+  static std::string opening_tag(std::string_view tag, cmark_node* link) {
+    return fmt::format("<{}{}{}>", tag, attribute("href", cmark_node_get_url(link)),
+                       attribute("title", cmark_node_get_title(link)));
   }
 
   static std::string attribute(std::string_view name, std::string_view value) {
@@ -269,16 +263,39 @@ class Renderer {
   bool too_deep_ = false;
 };
 
+// A table that splits its header off a paragraph also takes the backslashes off that paragraph's pipes, as if it were a
+// cell. The table still holds the lines as they were. Such a paragraph is the only one with no position.
+void restore_text_above_tables(cmark_node* root) {
+  cmark_iter* walk = cmark_iter_new(root);
+  while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
+    cmark_node* above = cmark_iter_get_node(walk);
+    cmark_node* table = cmark_node_next(above);
+    if (cmark_node_get_type(above) != CMARK_NODE_PARAGRAPH || cmark_node_get_start_line(above) != 0 || table == nullptr)
+      continue;
+    const std::string_view lines = trim(cmark_node_get_string_content(table));
+    cmark_node_set_string_content(above, std::string(lines.substr(0, lines.rfind('\n'))).c_str());
+  }
+  cmark_iter_free(walk);
+}
+
+stock::Tree parse_corrected(std::string_view source) {
+  const stock::Parser parser = stock::new_parser();
+  cmark_parser_feed(parser.get(), source.data(), source.size());
+  if (source.contains("\\|")) {
+    if (!source.ends_with('\n')) cmark_parser_feed(parser.get(), "\n", 1);
+    restore_text_above_tables(markdown::unfinished_tree(parser.get()));
+  }
+  return {cmark_parser_finish(parser.get()), &cmark_node_free};
+}
+
 }  // namespace
 
 std::optional<std::string> render_meaning(std::string_view source) {
-  if (is_unsafe(source)) return std::nullopt;
+  if (stock::is_unsafe(source)) return std::nullopt;
   // cmark-gfm skips the mark too, but then misses a task on the first line.
   if (source.starts_with(kByteOrderMark)) source.remove_prefix(kByteOrderMark.size());
   Renderer renderer;
-  const bool rendered = renderer.render(parse(source, &reference_memory, Passes::Corrected));
-  reference_arena.release({});
-  if (!rendered) return std::nullopt;
+  if (!renderer.render(parse_corrected(source).get())) return std::nullopt;
   return std::move(renderer).take();
 }
 
@@ -289,4 +306,4 @@ bool is_rendered_tag(std::string_view name) {
   return std::ranges::count(kTags, name) + std::ranges::count(kMarkTags, name) > 0;
 }
 
-}  // namespace markproof::stock
+}  // namespace markproof::reference

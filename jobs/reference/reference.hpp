@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace markproof::stock {
+namespace markproof::reference {
 
 // HTML in a normal form, which two spellings of one document share:
 // - whitespace outside code is collapsed and trimmed as a browser does it, and carries no marks;
@@ -18,4 +18,4 @@ std::optional<std::string> render_meaning(std::string_view source);
 // Whether renderings use this tag for something that Markdown spells. Other tags are the user's own text.
 bool is_rendered_tag(std::string_view name);
 
-}  // namespace markproof::stock
+}  // namespace markproof::reference

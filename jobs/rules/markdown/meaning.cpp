@@ -76,7 +76,7 @@ std::size_t parting_of(std::string_view a, std::string_view b) {
 std::string opened_by(std::string_view rest) {
   if (!rest.starts_with('<') || rest.starts_with("</")) return "";
   const std::string_view name = rest.substr(1, rest.find_first_of(" >") - 1);
-  return stock::is_rendered_tag(name) ? fmt::format("<{}>", name) : "HTML";
+  return reference::is_rendered_tag(name) ? fmt::format("<{}>", name) : "HTML";
 }
 
 // It names one thing. What stands in the place of a lost tag is whatever happened to follow it.
@@ -93,8 +93,8 @@ std::string signature_of(std::string_view shared, std::string_view before, std::
 void judge_meaning(Judge& judge, std::string_view source, std::string_view serialized, CaseResult& result) {
   // A newline that only ends the last line means nothing.
   if (!source.ends_with('\n') && serialized.starts_with(source) && serialized.substr(source.size()) == "\n") return;
-  const auto before = stock::render_meaning(source);
-  const auto after = stock::render_meaning(serialized);
+  const auto before = reference::render_meaning(source);
+  const auto after = reference::render_meaning(serialized);
   if (!before || !after) return judge.count("meaning_unjudged.past_reference");
   if (*before == *after) return;
 
