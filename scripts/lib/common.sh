@@ -65,13 +65,3 @@ build_sanitized() {
   configure "$BUILD-fuzz" -DCMAKE_CXX_COMPILER=clang++-19 -DMARKPROOF_FUZZ=ON
   BUILD=$BUILD-fuzz build "$@"
 }
-
-# fuzz TARGET FOLDER [LIBFUZZER_FLAG...]: inputs that reach new code pile up in FOLDER; failures are saved beside it.
-fuzz() {
-  local target=$1 found=$2 given=$ROOT/tests/fuzz inputs=()
-  shift 2
-  mkdir -p "$found"
-  [[ ! -d $given/seeds/$target ]] || inputs+=("$given/seeds/$target")
-  [[ ! -f $given/$target.dict ]] || inputs+=("-dict=$given/$target.dict")
-  "$BUILD-fuzz/${target}_fuzz" -max_len=1024 -timeout=20 -artifact_prefix="$found-" "$@" "$found" "${inputs[@]}"
-}
