@@ -15,12 +15,6 @@
 namespace markproof {
 namespace {
 
-using Tree = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
-
-Tree parse_plainly(std::string_view source) {
-  return {stock::parse(source, cmark_get_default_mem_allocator()), &cmark_node_free};
-}
-
 // Types and literals only, which is less than any real comparison does.
 bool same_trees(cmark_node* a, cmark_node* b) {
   for (; a != nullptr && b != nullptr; a = cmark_node_next(a), b = cmark_node_next(b)) {
@@ -33,13 +27,13 @@ bool same_trees(cmark_node* a, cmark_node* b) {
 }
 
 bool passes_plainly(const std::string& source) {
-  const Tree tree = parse_plainly(source);
+  const stock::Tree tree = stock::parse(source);
   char* written = cmark_render_commonmark(tree.get(), stock::kOptions, 0);
-  bool passes = same_trees(tree.get(), parse_plainly(written).get());
+  bool passes = same_trees(tree.get(), stock::parse(written).get());
   std::free(written);
   if (!source.contains('\n')) return passes;
   for (const char* ending : {"\r\n", "\r"}) {
-    passes = same_trees(tree.get(), parse_plainly(replace_all(source, "\n", ending)).get()) && passes;
+    passes = same_trees(tree.get(), stock::parse(replace_all(source, "\n", ending)).get()) && passes;
   }
   return passes;
 }
