@@ -32,7 +32,7 @@ Result<Job> JobFlags::load() const {
   const JobOverrides overrides{.inline_tokens = TRY(narrow_bound("--inline", inline_tokens)),
                                .blocks = TRY(narrow_bound("--blocks", blocks)),
                                .size = TRY(narrow_bound("--size", size)),
-                               .part = part,
+                               .half = part,
                                .case_filter = case_text.value_or(""),
                                .files = {files.begin(), files.end()},
                                .all_chunkings = all_chunkings};

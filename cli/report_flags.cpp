@@ -12,7 +12,7 @@ namespace {
 std::string why_baseline_is_skipped(const Job& job, const std::string& scope) {
   if (!scope.empty() || !job.altered) return scope;
   if (!job.case_filter.empty()) return "--case";
-  return job.part.empty() ? "a flag that changes the job's cases" : "--part";
+  return job.half.empty() ? "a flag that changes the job's cases" : "--part";
 }
 
 Result<> save_metrics(const coordinator::RunState& state, const std::optional<std::string>& out,

@@ -138,7 +138,7 @@ constexpr std::string_view name_of(Call call) { return kCalls[static_cast<std::s
 struct Capabilities {
   Calls calls;
   bool takes_bytes = false;   // a prefix may end inside a multibyte character
-  bool takes_halves = false;  // or, two bytes into a four-byte one, between its UTF-16 surrogates
+  bool takes_halves = false;  // or, three bytes into a four-byte one, between its UTF-16 surrogates
   bool external = false;      // runs in a child process, so a round trip is dear and large batches pay
 
   [[nodiscard]] bool has(Call call) const { return calls.has(call); }

@@ -66,7 +66,7 @@ struct Job {
   std::string name;
   Bound bound;
   std::vector<Part> parts;
-  std::string part;                                // --part: "round-trip", "stream", or empty for both
+  std::string half;                                // --part: "round-trip", "stream", or empty for both
   std::string case_filter;                         // --case: only cases whose identity contains this are checked
   std::map<std::string, bool, std::less<>> rules;  // switches by rule name; the others have their default
   Equality equality;

@@ -11,7 +11,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StreamSettings, lead_in, all_chunkings, all_c
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(InputFile, name, content)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Part, kind, settings, files)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CodecSpec, name, command, id, deadline_seconds, memory_mib)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, name, bound, parts, part, case_filter, rules, equality, stream, codec, baseline,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Job, name, bound, parts, half, case_filter, rules, equality, stream, codec, baseline,
                                    max_findings, altered)
 
 Result<> check_job_input_bytes(std::size_t bytes) {
@@ -22,14 +22,17 @@ Result<> check_job_input_bytes(std::size_t bytes) {
 std::string encode_job(const Job& job) {
   nlohmann::json encoded = job;
   encoded["version"] = kJobVersion;
+  encoded["part"] = job.half;
+  encoded.erase("half");
   return encoded.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 Result<Job> decode_job(std::string_view encoded) {
   try {
-    const auto decoded = nlohmann::json::parse(encoded);
+    auto decoded = nlohmann::json::parse(encoded);
     const int version = decoded.at("version");
     if (version != kJobVersion) return fail("the job is version {}; this markproof reads {}", version, kJobVersion);
+    decoded["half"] = decoded.at("part");
     return decoded.get<Job>();
   } catch (const nlohmann::json::exception& error) {
     return fail("the stored or received job is damaged: {}", error.what());

@@ -13,7 +13,7 @@ namespace {
 Result<> walk_alone(std::span<char*> arguments) {
   if (arguments.size() != 2) return fail("usage: walk_alone BLOCKS");
   const auto blocks = static_cast<std::uint32_t>(std::strtoul(arguments[1], nullptr, 10));
-  const Job job = TRY(load_job("gate", {.blocks = blocks, .part = "stream"}));
+  const Job job = TRY(load_job("gate", {.blocks = blocks, .half = "stream"}));
   const auto workload = TRY(make_workload(job));
   const auto codec = make_builtin_codec();
   Tally tally;

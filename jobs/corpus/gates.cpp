@@ -22,7 +22,7 @@ bool belongs_to(Gate gate, const Holdings& holdings) {
 std::string_view why_gate_is_idle(Gate gate, const Holdings& holdings, const Job& job, const Capabilities& codec) {
   using enum Gate;
   if (!is_switched_on(gate, job)) return kSwitchedOff;
-  if (job.part == "stream") return "--part leaves it out";
+  if (job.half == "stream") return "--part leaves it out";
   const bool on_markdown = is_among(gate, {R2Preserving, R2Normalising});
   if (on_markdown && !holdings.markdown && !codec.has(Call::StorageToMarkdown)) return "there is no Markdown file";
   if (!on_markdown && !holdings.pages && !is_among(gate, {R4Publish, Fallback, Coverage})) return "there is no page";

@@ -39,7 +39,7 @@ class CorpusPart final : public Workload {
         job_(job),
         holdings_{fixtures_.count(kPagePart) > 0, fixtures_.count(kMarkdownPart) > 0, true} {}
 
-  [[nodiscard]] std::uint64_t size() const override { return job_.part == "stream" ? 0 : fixtures_.size(); }
+  [[nodiscard]] std::uint64_t size() const override { return job_.half == "stream" ? 0 : fixtures_.size(); }
   [[nodiscard]] std::vector<Range> sections() const override { return {{0, size()}}; }
   [[nodiscard]] std::string fingerprint() const override { return ""; }
   [[nodiscard]] RulePlan rules(const Capabilities& codec) const override { return plan_gates(holdings_, job_, codec); }

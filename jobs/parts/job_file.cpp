@@ -118,14 +118,14 @@ Result<> override_bound(const JobOverrides& overrides, Job& job) {
 
 Result<> apply_overrides(const JobOverrides& overrides, Job& job) {
   TRY(override_bound(overrides, job));
-  if (!overrides.part.empty() && overrides.part != name_of(CaseKind::RoundTrip) &&
-      overrides.part != name_of(CaseKind::Stream)) {
-    return fail("--part is round-trip or stream, not '{}'", printable(overrides.part));
+  if (!overrides.half.empty() && overrides.half != name_of(CaseKind::RoundTrip) &&
+      overrides.half != name_of(CaseKind::Stream)) {
+    return fail("--part is round-trip or stream, not '{}'", printable(overrides.half));
   }
   if (const auto valid = check_utf8(overrides.case_filter); !valid) return fail("--case: {}", valid.error().message);
-  job.part = overrides.part;
+  job.half = overrides.half;
   job.case_filter = overrides.case_filter;
-  job.altered = job.altered || !job.part.empty() || !job.case_filter.empty() || !overrides.files.empty() ||
+  job.altered = job.altered || !job.half.empty() || !job.case_filter.empty() || !overrides.files.empty() ||
                 (overrides.all_chunkings && !job.stream.all_chunkings);
   job.stream.all_chunkings = job.stream.all_chunkings || overrides.all_chunkings;
   return {};

@@ -12,7 +12,7 @@ struct JobOverrides {
   std::optional<std::uint32_t> inline_tokens;  // --inline
   std::optional<std::uint32_t> blocks;         // --blocks
   std::optional<std::uint32_t> size;           // --size
-  std::string part;                            // --part
+  std::string half;                            // --part
   std::string case_filter;                     // --case
   std::vector<std::filesystem::path> files;    // --files: these replace the job's parts
   bool all_chunkings = false;                  // --all-chunkings

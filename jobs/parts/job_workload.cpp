@@ -18,7 +18,7 @@ namespace {
 std::string fingerprint_of(const Job& job) {
   const std::string essence = encode_job({.bound = job.bound,
                                           .parts = job.parts,
-                                          .part = job.part,
+                                          .half = job.half,
                                           .case_filter = job.case_filter,
                                           .rules = job.rules,
                                           .equality = job.equality,

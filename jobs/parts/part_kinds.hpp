@@ -17,7 +17,7 @@ struct PartKind {
   // the table names, relative to `folder`.
   Result<std::vector<InputFile>> (*load)(const Settings& settings, const std::filesystem::path& folder);
   // Runs in every process, on the same table and those files. It opens none. `part` and `job` outlive the workload,
-  // which must itself honour job.part, job.case_filter and job.rules.
+  // which must itself honour job.half, job.case_filter and job.rules.
   Result<std::unique_ptr<Workload>> (*make)(const Settings& settings, const Part& part, const Job& job);
   std::vector<std::string_view> bounds;  // the keys of [bound] that it reads
   std::vector<std::string_view> rules;   // its own rules, which a job may switch; the Markdown rules go without saying

@@ -25,7 +25,7 @@ class StoragePart final : public Workload {
   StoragePart(std::unique_ptr<Space> space, CaseKind part, std::uint64_t most_edits, const Job& job)
       : space_(std::move(space)), part_(part), most_edits_(most_edits), job_(job) {}
 
-  [[nodiscard]] std::uint64_t size() const override { return job_.part == "stream" ? 0 : space_->size(); }
+  [[nodiscard]] std::uint64_t size() const override { return job_.half == "stream" ? 0 : space_->size(); }
   [[nodiscard]] std::vector<Range> sections() const override { return {{0, size()}}; }
   [[nodiscard]] std::string fingerprint() const override { return ""; }
 

@@ -77,7 +77,7 @@ const Rule* rule_named(std::string_view name) {
 }
 
 bool is_selected(CaseKind kind, const Job& job) {
-  return job.part.empty() || (kind == CaseKind::Stream) == (job.part == name_of(CaseKind::Stream));
+  return job.half.empty() || (kind == CaseKind::Stream) == (job.half == name_of(CaseKind::Stream));
 }
 
 Rules rules_for(CaseKind kind, const Job& job, const Capabilities& codec) {

@@ -5,6 +5,7 @@ import re
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -36,7 +37,7 @@ def breaches(sources: dict[Path, str]) -> Iterator[str]:
         graphlib.TopologicalSorter(uses).prepare()
     except graphlib.CycleError as error:
         cycle = error.args[1]
-        yield "includes run in a circle: " + "; ".join(uses[user][used] for used, user in zip(cycle, cycle[1:]))
+        yield "includes run in a circle: " + "; ".join(uses[user][used] for used, user in pairwise(cycle))
     for folder, count in Counter(source.parent for source in sources if source.suffix == ".cpp").items():
         if count > MOST_SOURCES_IN_A_FOLDER:
             yield f"{folder} holds {count} sources; split it"

@@ -54,7 +54,7 @@ class Booby final : public Codec {
 };
 
 cli::Run run_trapped(const std::function<void(std::string_view)>& trap, std::size_t jobs = 2, double deadline = 10) {
-  Job job = load_job("gate", {.inline_tokens = 1, .part = "round-trip"}).value();
+  Job job = load_job("gate", {.inline_tokens = 1, .half = "round-trip"}).value();
   job.codec.deadline_seconds = deadline;
   job.codec.memory_mib = 256;
   const auto open = [&](const CodecSpec& spec) -> Result<OpenedCodec> {

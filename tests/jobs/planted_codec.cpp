@@ -163,7 +163,7 @@ Job job_of_sources(const std::vector<std::string>& sources) {
 
 Job round_trips_of(const std::vector<std::string>& sources) {
   Job job = job_of_sources(sources);
-  job.part = "round-trip";
+  job.half = "round-trip";
   return job;
 }
 

@@ -19,7 +19,7 @@ using testing::IsEmpty;
 using testing::IsSupersetOf;
 
 RangeResult gate_round_trips(Plant plant) {
-  return check_all(shipped_job("gate", {.part = "round-trip"}), *make_planted_codec(std::move(plant)));
+  return check_all(shipped_job("gate", {.half = "round-trip"}), *make_planted_codec(std::move(plant)));
 }
 
 TEST(Gate, TheBuiltInCodecPasses) {
@@ -123,7 +123,7 @@ TEST(Rules, RandomIdsAreNamedWithTheSettingThatFixesThem) {
 }
 
 TEST(Rules, ARunInWhichNoRuleCanFailIsRefused) {
-  EXPECT_THAT(error_of(shipped_job("gate", {.part = "stream"}), *make_stock_codec()),
+  EXPECT_THAT(error_of(shipped_job("gate", {.half = "stream"}), *make_stock_codec()),
               HasSubstr("markdown-stream: the codec has no parseSlice or openStream"));
 }
 

@@ -38,7 +38,7 @@ const std::vector<StreamFault> kStreamFaults{
 
 Job streams_of(const std::vector<std::string>& sources) {
   Job job = job_of_sources(sources);
-  job.part = "stream";
+  job.half = "stream";
   return job;
 }
 
@@ -110,7 +110,7 @@ Plant three_chunk_fault() {
 }
 
 TEST(Gate, CatchesEachPlantedStreamFault) {
-  const Job job = shipped_job("gate", {.part = "stream"});
+  const Job job = shipped_job("gate", {.half = "stream"});
   EXPECT_THAT(check_all(job, *make_planted_codec({})).findings, IsEmpty());
   for (const auto& [name, plant, source] : kStreamFaults) {
     const RangeResult result = check_all(job, *make_planted_codec(plant));
@@ -139,7 +139,7 @@ TEST(MergedWalk, GivesTheVerdictsOfEveryChunking) {
 }
 
 TEST(MergedWalk, SharesPrefixesAndFindsTheSameWithoutSharing) {
-  const Job job = shipped_job("gate", {.part = "stream"});
+  const Job job = shipped_job("gate", {.half = "stream"});
   const auto codec = make_planted_codec({.parses_apart = true});
   RangeResult shared = check_all(job, *codec);
   RangeResult alone = check_all(job, *codec, 1);
@@ -152,7 +152,7 @@ TEST(MergedWalk, AStateThatTheKeyDoesNotCoverIsAnError) {
   Plant plant{.streamed_text = [](std::string_view text, std::string_view note) { return std::string(text) += note; },
               .remember = [](std::string_view text, std::string_view) { return text.ends_with(' ') ? "!" : ""; },
               .hides_note = true};
-  const Job job = shipped_job("gate", {.part = "stream"});
+  const Job job = shipped_job("gate", {.half = "stream"});
   EXPECT_THAT(error_of(job, *make_planted_codec(plant)), HasSubstr("do not determine the codec's state"));
   EXPECT_THAT(error_of(job, *make_planted_codec(as_open_stream(plant, true))), HasSubstr("do not determine"));
   plant.hides_note = false;
