@@ -61,16 +61,16 @@ Result<std::string> lock_file_of(const fs::path& module, const Language& languag
   return "";
 }
 
-Result<OpenedCodec> open_external(external::SessionOptions options, const CodecSpec& spec, std::uint64_t hash) {
+Result<OpenedCodec> open_external(external::ConversationOptions options, const CodecSpec& spec, std::uint64_t hash) {
   std::error_code error;
   options.folders.push_back((fs::current_path(error) / "").string());
   std::erase_if(options.folders, [](const std::string& folder) { return folder.size() <= 1; });
   std::ranges::sort(options.folders, std::greater(), &std::string::size);
   options.deadline_seconds = spec.deadline_seconds;
   options.launch.memory_mib = spec.memory_mib;
-  auto session = std::make_shared<external::Session>(std::move(options));
-  TRY(session->start());
-  return opened(external::make_external_codec(session), hash_text(session->hello().version, hash));
+  auto conversation = std::make_shared<external::Conversation>(std::move(options));
+  TRY(conversation->start());
+  return opened(external::make_external_codec(conversation), hash_text(conversation->hello().version, hash));
 }
 
 Result<OpenedCodec> open_module(const CodecSpec& spec, const Language& language) {
