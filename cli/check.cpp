@@ -6,6 +6,7 @@ namespace {
 
 class CheckCommand final : public CheckingCommand {
  public:
+  CheckCommand() { job_.local = true; }
   std::vector<Flag> flags() override { return join({job_flags(), run_flags()}); }
   Result<Verdict> run() override { return check_job(); }
 };

@@ -1,6 +1,9 @@
 #include "cli/job_flags.hpp"
 
+#include <fmt/ranges.h>
+
 #include "jobs/parts/job_file.hpp"
+#include "jobs/parts/probe.hpp"
 
 namespace markproof::cli {
 
@@ -11,13 +14,23 @@ Result<std::optional<std::uint32_t>> narrow_bound(std::string_view flag, std::op
   return std::optional<std::uint32_t>(value);
 }
 
+std::string default_job(bool has_classic_bound) {
+  constexpr const char* kLocalJob = "markproof.toml";
+  if (has_classic_bound) return "gate";
+  // A dead link counts too: passing over it would check the wrong codec.
+  std::error_code error;
+  return std::filesystem::exists(std::filesystem::symlink_status(kLocalJob, error)) ? kLocalJob : "gate";
+}
+
 }  // namespace
 
 std::vector<Flag> JobFlags::flags() {
-  return {{"job", &job, "A .toml file, or the name of a shipped job (default: gate)", "JOB"},
+  return {{"job", &job, "A .toml file, or the name of a shipped job (default: ./markproof.toml, else gate)", "JOB"},
           {"--inline", &inline_tokens, "The most tokens in a slot", "N"},
           {"--blocks", &blocks, "The most forms in a sequence", "N"},
-          {"--size", &size, "The size budget of a case in the wide and document spaces", "N"},
+          {"--size", &size, "The size budget of a case in the standard, wide and document spaces", "N"},
+          {"--dialect", &dialect,
+           "commonmark, gfm or all, then features as in gfm,math,-html (default: what the codec reads)", "DIALECT"},
           {"--part", &part, "Check only this half", "PART", {"round-trip", "stream"}},
           {"--case", &case_text, "Show in full each failing case whose identity contains TEXT", "TEXT"},
           {"--files", &files, "Check these Markdown files or folders in place of a space", "PATH"},
@@ -35,8 +48,10 @@ Result<Job> JobFlags::load() const {
                                .half = part,
                                .case_filter = case_text.value_or(""),
                                .files = {files.begin(), files.end()},
-                               .all_chunkings = all_chunkings};
-  Job loaded = TRY(load_job(job.value_or("gate"), overrides));
+                               .all_chunkings = all_chunkings,
+                               .dialect = dialect,
+                               .local = local};
+  Job loaded = TRY(load_job(job.value_or(default_job(inline_tokens || blocks)), overrides));
   loaded.codec.deadline_seconds = deadline.value_or(loaded.codec.deadline_seconds);
   loaded.codec.memory_mib = memory.value_or(loaded.codec.memory_mib);
   return loaded;
@@ -50,11 +65,28 @@ std::vector<std::string> JobFlags::words() const {
   quote_flag(all, "--inline", inline_tokens);
   quote_flag(all, "--blocks", blocks);
   quote_flag(all, "--size", size);
+  quote_flag(all, "--dialect", dialect);
   quote_flag(all, "--deadline", deadline);
   quote_flag(all, "--memory", memory);
   if (!part.empty()) all.push_back("--part=" + part);
   if (all_chunkings) all.emplace_back("--all-chunkings");
   return all;
+}
+
+Result<> settle_dialect(Job& job) {
+  if (!needs_probe(job)) return {};
+  // A sample is tiny, and a codec that hangs on one has the rest of the run still to lose time in.
+  constexpr double kProbeSeconds = 4;
+  CodecSpec spec = job.codec;
+  spec.deadline_seconds = std::min(spec.deadline_seconds, kProbeSeconds);
+  const OpenedCodec opened = TRY(open_codec(spec));
+  job.dialect = TRY(probe_dialect(*opened.codec, job));
+  job.dialect_probed = true;
+  if (const auto lacks = Dialect::all().without(*job.dialect).names(); !lacks.empty()) {
+    fmt::print(stderr, "markproof: the codec does not read {}, so it is checked as --dialect={}\n",
+               fmt::join(lacks, ", "), fmt::join(job.dialect->words(), ","));
+  }
+  return {};
 }
 
 }  // namespace markproof::cli

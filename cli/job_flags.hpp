@@ -17,12 +17,18 @@ struct JobFlags {
   std::optional<std::uint64_t> inline_tokens;
   std::optional<std::uint64_t> blocks;
   std::optional<std::uint64_t> size;
+  std::optional<std::string> dialect;
   std::string part;
   std::optional<std::string> case_text;
   std::vector<std::string> files;
   bool all_chunkings = false;
   std::optional<double> deadline;
   std::optional<std::uint64_t> memory;
+
+  bool local = false;  // no worker will be on another machine
 };
+
+// Probes the job's codec for its dialect, if the job needs one and names none, and says what the codec does not read.
+Result<> settle_dialect(Job& job);
 
 }  // namespace markproof::cli

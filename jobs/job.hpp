@@ -11,6 +11,8 @@
 #include <vector>
 
 #include "codec/open/open_codec.hpp"
+#include "jobs/dialect/dialect.hpp"
+#include "jobs/reference/settings/choices.hpp"
 #include "jobs/workload.hpp"
 
 namespace markproof {
@@ -18,14 +20,14 @@ namespace markproof {
 // The version of job files, of space files and of encode_job's string.
 inline constexpr int kJobVersion = 1;
 
-// A job carries its input files to every worker, so their total size is limited.
+// The most that a job carries of its input files, to every worker and into the run store; and so the largest of them.
 inline constexpr std::size_t kMaxJobInputBytes = std::size_t{64} << 20;
 Result<> check_job_input_bytes(std::size_t bytes);
 
 struct Bound {
   std::uint32_t inline_tokens = 2;  // classic: tokens in a slot
   std::uint32_t blocks = 2;         // classic: forms in a sequence
-  std::uint32_t size = 8;           // wide and documents: the budget of one case
+  std::uint32_t size = 8;           // the other spaces: the budget of one case
   bool operator==(const Bound&) const = default;
 };
 
@@ -47,10 +49,17 @@ struct StreamSettings {
   bool operator==(const StreamSettings&) const = default;
 };
 
-// A file that was read when the job was loaded. Its name is a label: nothing opens it again.
+// A file that was read when the job was loaded. Its name is only a label.
 struct InputFile {
   std::string name;
   std::string content;  // UTF-8
+
+  // A user's Markdown file is known by its digest, so the job need not carry it: see content_of in files_part.hpp.
+  std::string digest;
+  std::uint64_t bytes = 0;
+  std::string path;  // where it is, if the job does not carry it; empty if no copy was kept
+
+  std::filesystem::perms readers = std::filesystem::perms::all;  // who could read it; it is in no fingerprint
   bool operator==(const InputFile&) const = default;
 };
 
@@ -71,12 +80,19 @@ struct Job {
   std::map<std::string, bool, std::less<>> rules;  // switches by rule name; the others have their default
   Equality equality;
   StreamSettings stream;
+  reference::Choices html = reference::Choices::usual();
+  std::optional<Dialect> dialect;  // with none, a codec is held to every feature
+  bool dialect_probed = false;     // the codec gave it, so it takes no case out of a classic or wide space
 
   // These belong to the machine that started the run. A worker never acts on them.
   CodecSpec codec;
   std::string baseline;  // a path, or empty
   std::uint64_t max_findings = 100000;
   bool altered = false;  // a flag changed the bound or the cases, so the job's baseline does not apply
+
+  [[nodiscard]] bool reads(Feature feature) const { return !dialect || dialect->has(feature); }
+  // What a file that quotes the job's input files may allow at most.
+  [[nodiscard]] std::filesystem::perms input_permissions() const;
 };
 
 // One self-contained, versioned JSON string that holds the spaces and input files too.

@@ -1,15 +1,23 @@
 #include "jobs/settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <toml++/toml.h>
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <sstream>
 
 #include "base/text.hpp"
 
 namespace markproof {
+
+std::vector<std::string> split_at_commas(std::string_view text) {
+  std::vector<std::string> words;
+  for (const auto word : std::views::split(text, ',')) words.emplace_back(word.begin(), word.end());
+  return words;
+}
 
 struct Settings::Table {
   std::string file;
@@ -72,6 +80,11 @@ Result<std::vector<std::string>> Settings::texts(std::string_view key) const {
   }
   for (const toml::node& item : *array) values.push_back(item.as_string()->get());
   return values;
+}
+
+Result<std::vector<std::string>> Settings::words(std::string_view key) const {
+  const auto* one = table_->values->get_as<std::string>(key);
+  return one != nullptr ? split_at_commas(one->get()) : texts(key);
 }
 
 Result<bool> Settings::flag(std::string_view key, bool fallback) const {

@@ -13,6 +13,8 @@
 
 namespace markproof {
 
+std::vector<std::string> split_at_commas(std::string_view text);
+
 class Settings {
  public:
   // `name` is what errors call the text.
@@ -30,6 +32,8 @@ class Settings {
   // Each gives the fallback, or nothing, if the key is absent, and fails if its value is of another type.
   Result<std::string> text(std::string_view key, std::string_view fallback = "") const;
   Result<std::vector<std::string>> texts(std::string_view key) const;
+  // A list of strings, or one string in which commas part them.
+  Result<std::vector<std::string>> words(std::string_view key) const;
   Result<bool> flag(std::string_view key, bool fallback) const;
   Result<std::uint64_t> count(std::string_view key, std::uint64_t fallback, std::uint64_t least,
                               std::uint64_t most) const;

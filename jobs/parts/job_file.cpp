@@ -79,6 +79,36 @@ Result<> read_stream(const Settings& file, StreamSettings& stream) {
   return {};
 }
 
+Result<> read_html(const Settings& file, reference::Choices& html) {
+  const Settings table = TRY(file.table("html"));
+  TRY(table.allow_only({"ignore_attributes", "wrappers", "ignore_elements", "sanitised"}));
+  for (const auto& [key, list] : {std::pair{"ignore_attributes", &html.ignore_attributes},
+                                  {"wrappers", &html.wrappers},
+                                  {"ignore_elements", &html.ignore_elements}}) {
+    if (table.has(key)) *list = TRY(table.texts(key));
+  }
+  html.sanitised = TRY(table.flag("sanitised", html.sanitised));
+  return {};
+}
+
+Result<> read_dialect(const Settings& file, Job& job) {
+  if (!file.has("dialect")) return {};
+  const auto dialect = Dialect::from_words(TRY(file.words("dialect")));
+  if (!dialect) return file.error("dialect", dialect.error().message);
+  job.dialect = *dialect;
+  return {};
+}
+
+// A standard part brings these with it, unless the job says otherwise, and they stay when --files takes its place.
+Result<> switch_on_standard_rules(const Settings& file, Job& job) {
+  for (const Settings& part : TRY(file.tables("parts"))) {
+    if (TRY(part.text("kind")) != "standard") continue;
+    for (const char* rule : {"markdown-meaning", "markdown-stream-whole", "markdown-stream-reparse"})
+      job.rules.try_emplace(rule, true);
+  }
+  return {};
+}
+
 Result<Part> read_part(const Settings& table, const fs::path& folder) {
   const auto kind = part_kind_named(TRY(table.text("kind")));
   if (!kind) return table.error("kind", kind.error().message);
@@ -107,7 +137,7 @@ Result<> override_bound(const JobOverrides& overrides, Job& job) {
       return std::ranges::count((*part_kind_named(part.kind))->bounds, key.name) > 0;
     };
     if (std::ranges::none_of(job.parts, reads_it)) {
-      return fail("--{} changes nothing in {}: --inline and --blocks bound the classic space, --size the wide ones",
+      return fail("--{} changes nothing in {}: --inline and --blocks bound the classic space, --size the others",
                   key.name, overrides.files.empty() ? "the job " + printable(job.name) : "--files");
     }
     job.altered = job.altered || job.bound.*key.value != *value;
@@ -118,6 +148,12 @@ Result<> override_bound(const JobOverrides& overrides, Job& job) {
 
 Result<> apply_overrides(const JobOverrides& overrides, Job& job) {
   TRY(override_bound(overrides, job));
+  if (overrides.dialect) {
+    const auto dialect = Dialect::from_words(split_at_commas(*overrides.dialect));
+    if (!dialect) return fail("--dialect: {}", dialect.error().message);
+    job.altered = job.altered || (job.dialect && job.dialect != *dialect);
+    job.dialect = *dialect;
+  }
   if (!overrides.half.empty() && overrides.half != name_of(CaseKind::RoundTrip) &&
       overrides.half != name_of(CaseKind::Stream)) {
     return fail("--part is round-trip or stream, not '{}'", printable(overrides.half));
@@ -147,8 +183,8 @@ Result<Job> load_job(const std::string& path_or_name, const JobOverrides& overri
   const std::string text = TRY(read_text_file(path));
   const Settings file = TRY(Settings::parse(text, path));
   TRY(file.require_version(kJobVersion));
-  TRY(file.allow_only(
-      {"version", "name", "baseline", "max_findings", "bound", "codec", "rules", "equality", "stream", "parts"}));
+  TRY(file.allow_only({"version", "name", "baseline", "max_findings", "bound", "dialect", "codec", "rules", "equality",
+                       "stream", "html", "parts"}));
   Job job;
   job.name = TRY(file.text("name", path.stem().string()));
   if (file.has("baseline")) job.baseline = folder / TRY(file.text("baseline"));
@@ -156,10 +192,14 @@ Result<Job> load_job(const std::string& path_or_name, const JobOverrides& overri
   TRY(read_bound(file, job.bound));
   TRY(read_codec(file, folder, job.codec));
   TRY(read_switches(file, job));
+  TRY(switch_on_standard_rules(file, job));
+  TRY(read_dialect(file, job));
+  TRY(read_html(file, job.html));
   TRY(read_equality(file, job.equality));
   TRY(read_stream(file, job.stream));
   job.parts = TRY(read_parts(file, folder, overrides));
   TRY(check_input_size(job));
+  if (!overrides.local) TRY(carry_files(job));
   TRY(apply_overrides(overrides, job));
   return job;
 }

@@ -16,6 +16,8 @@ struct JobOverrides {
   std::string case_filter;                     // --case
   std::vector<std::filesystem::path> files;    // --files: these replace the job's parts
   bool all_chunkings = false;                  // --all-chunkings
+  std::optional<std::string> dialect;          // --dialect
+  bool local = false;                          // all workers are on this machine, so the user's files stay on disk
 };
 
 // Reads a .toml path or a shipped name, with every space and file that it names. Paths in the file are relative to its

@@ -15,15 +15,21 @@ namespace markproof {
 namespace {
 
 // All that decides which cases there are and how they are judged; nothing that belongs to one machine or one run.
-std::string fingerprint_of(const Job& job) {
-  const std::string essence = encode_job({.bound = job.bound,
-                                          .parts = job.parts,
-                                          .half = job.half,
-                                          .case_filter = job.case_filter,
-                                          .rules = job.rules,
-                                          .equality = job.equality,
-                                          .stream = job.stream});
-  return fmt::format("{:016x}", hash_text(essence, kSignatureVersion));
+std::uint64_t fingerprint_of(const Job& job) {
+  Job essence{.bound = job.bound,
+              .parts = job.parts,
+              .half = job.half,
+              .case_filter = job.case_filter,
+              .rules = job.rules,
+              .equality = job.equality,
+              .stream = job.stream,
+              .html = job.html,
+              .dialect = job.dialect,
+              .dialect_probed = job.dialect_probed};
+  for (Part& part : essence.parts) {
+    for (InputFile& file : part.files) file = {file.name, file.digest.empty() ? file.content : "", file.digest};
+  }
+  return hash_text(encode_job(essence), kSignatureVersion);
 }
 
 // The storage rules read settings of the part that a case comes from.
@@ -42,13 +48,14 @@ class JobWorkload final : public Workload {
       auto workload = TRY(kind->make(settings, part, job_));
       const std::uint64_t end = capped_sum(size(), workload->size());
       if (end == kTooMany) return too_many_cases();
+      if (const std::string own = workload->fingerprint(); !own.empty()) fingerprint_ = hash_text(own, fingerprint_);
       parts_.push_back({{size(), end}, std::move(workload)});
     }
     return size() > 0 ? Result<>() : fail("the job has no cases at this bound and --part");
   }
 
   [[nodiscard]] std::uint64_t size() const override { return parts_.empty() ? 0 : parts_.back().range.end; }
-  [[nodiscard]] std::string fingerprint() const override { return fingerprint_; }
+  [[nodiscard]] std::string fingerprint() const override { return fmt::format("{:016x}", fingerprint_); }
 
   [[nodiscard]] std::vector<Range> sections() const override {
     std::vector<Range> all;
@@ -151,7 +158,7 @@ class JobWorkload final : public Workload {
   }
 
   Job job_;
-  std::string fingerprint_;
+  std::uint64_t fingerprint_;
   std::vector<Placed> parts_;
   ExaminerSlot examiner_;
   std::uint64_t vetted_ = 0;  // the codec that some rule is known to run on

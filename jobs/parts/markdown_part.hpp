@@ -10,8 +10,8 @@ class MarkdownPart : public Workload {
  public:
   explicit MarkdownPart(const Job& job) : job_(job) {}
 
-  // The job's own fingerprint covers its parts.
-  [[nodiscard]] std::string fingerprint() const final { return ""; }
+  // Only what the job's own fingerprint does not cover.
+  [[nodiscard]] std::string fingerprint() const override { return ""; }
   Result<std::vector<Explanation>> explain(const Case& subject, Codec& codec) final {
     return examiner(codec).explain(subject);
   }

@@ -1,12 +1,14 @@
 #include "jobs/parts/part_kinds.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "jobs/corpus/gates.hpp"
 #include "jobs/parts/files_part.hpp"
 #include "jobs/parts/space_part.hpp"
+#include "jobs/parts/standard_part.hpp"
 #include "jobs/parts/storage_parts.hpp"
 
 namespace markproof {
@@ -14,6 +16,7 @@ namespace markproof {
 const std::vector<PartKind>& part_kinds() {
   static const std::vector<PartKind> kinds{
       {"classic", load_space_part, make_classic_part, {"inline", "blocks"}},
+      {"standard", load_space_part, make_standard_part, {"size"}},
       {"wide", load_space_part, make_grammar_part, {"size"}},
       {"documents", load_space_part, make_grammar_part, {"size"}},
       {"files", load_files_part, make_files_part},

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "base/files.hpp"
+#include "codec/document/json.hpp"
+#include "codec/markdown/markdown.hpp"
+#include "jobs/dialect/usage.hpp"
 #include "jobs/parts/markdown_part.hpp"
 #include "jobs/space/count.hpp"
-#include "jobs/space/space.hpp"
 
 namespace markproof {
 
@@ -46,7 +48,9 @@ class SourceBatch {
 
 class SpacePart final : public MarkdownPart {
  public:
-  using MarkdownPart::MarkdownPart;
+  SpacePart(const Job& job, std::string fingerprint) : MarkdownPart(job), fingerprint_(std::move(fingerprint)) {}
+
+  [[nodiscard]] std::string fingerprint() const override { return fingerprint_; }
 
   Result<> add(std::unique_ptr<Space> space) {
     const std::uint64_t end = capped_sum(size(), is_selected(space->kind(), job()) ? space->size() : 0);
@@ -109,20 +113,50 @@ class SpacePart final : public MarkdownPart {
     std::unique_ptr<Space> space;
   };
 
+  std::string fingerprint_;
   std::vector<Placed> spaces_;
   SourceBatch batch_;
+};
+
+// A space in which the indexes of cases that use syntax outside a dialect hold no case.
+class SpaceInDialect final : public Space {
+ public:
+  SpaceInDialect(std::unique_ptr<Space> whole, Dialect dialect) : whole_(std::move(whole)), dialect_(dialect) {}
+
+  [[nodiscard]] CaseKind kind() const override { return whole_->kind(); }
+  [[nodiscard]] std::uint64_t size() const override { return whole_->size(); }
+  void describe(std::uint64_t index, Case& subject) const override { whole_->describe(index, subject); }
+
+  bool source_at(std::uint64_t index, std::string& source) const override {
+    if (!whole_->source_at(index, source)) return false;
+    const bool is_json = kind() == CaseKind::Document;
+    const auto document = is_json ? read_json(source) : markdown::read(source);
+    return !document || dialect_.covers(is_json ? features_of(*document) : features_of(source, *document));
+  }
+
+ private:
+  std::unique_ptr<Space> whole_;
+  Dialect dialect_;
 };
 
 using MakeSpaces = Result<Spaces> (*)(std::span<const Settings> files, const Bound& bound);
 
 Result<std::unique_ptr<Workload>> make_space_part(const Part& part, const Job& job, MakeSpaces make_spaces) {
   const std::vector<Settings> files = TRY(parse_space_files(part));
-  auto workload = std::make_unique<SpacePart>(job);
-  for (auto& space : TRY(make_spaces(files, job.bound))) TRY(workload->add(std::move(space)));
-  return workload;
+  Spaces spaces = TRY(make_spaces(files, job.bound));
+  if (job.dialect && !job.dialect_probed && job.dialect != Dialect::all()) {
+    for (auto& space : spaces) space = std::make_unique<SpaceInDialect>(std::move(space), *job.dialect);
+  }
+  return make_part_of(std::move(spaces), job);
 }
 
 }  // namespace
+
+Result<std::unique_ptr<Workload>> make_part_of(Spaces spaces, const Job& job, std::string fingerprint) {
+  auto workload = std::make_unique<SpacePart>(job, std::move(fingerprint));
+  for (auto& space : spaces) TRY(workload->add(std::move(space)));
+  return workload;
+}
 
 Result<std::vector<Settings>> parse_space_files(const Part& part) {
   std::vector<Settings> files;

@@ -72,11 +72,20 @@ class GrammarReader {
   }
 
   Result<> read_group(std::size_t id, const Settings& group) {
-    TRY(group.allow_only({"cost", "forms"}));
+    TRY(group.allow_only({"cost", "forms", "name", "feature", "needs"}));
+    Dialect features;
+    if (group.has("feature")) {
+      const auto feature = feature_named(TRY(group.text("feature")));
+      if (!feature) return group.error("feature", feature.error().message);
+      features.set(*feature, true);
+    }
     const auto cost = static_cast<std::uint32_t>(TRY(group.count("cost", 0, 0, kMaxFormCost)));
     for (const std::string& spelling : TRY(group.texts("forms"))) {
       auto form = read_form(spelling, cost);
       if (!form) return group.error("forms", fmt::format("in {}: {}", json_quote(spelling), form.error().message));
+      form->name = TRY(group.text("name", spelling));
+      form->features = features;
+      form->needs = TRY(group.text("needs"));
       grammar_.rules_[id].forms.push_back(*std::move(form));
     }
     return {};

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "jobs/dialect/dialect.hpp"
 #include "jobs/settings.hpp"
 
 namespace markproof {
@@ -47,6 +48,11 @@ class Grammar {
     std::string before;
     std::vector<Hole> holes;
     std::uint32_t least = 0;  // the cost of its cheapest text
+
+    // Only the standard space reads these.
+    std::string name;   // of the construct that it spells
+    Dialect features;   // what a dialect must have for it
+    std::string needs;  // a block that must be elsewhere in the source; `{}` repeats the text of the first hole
   };
 
   // What rules a form out at a glance, packed so that a list of them is quick to scan.

@@ -1,0 +1,72 @@
+#include "jobs/parts/standard_part.hpp"
+
+#include <mutex>
+
+#include "base/text.hpp"
+#include "jobs/parts/space_part.hpp"
+
+namespace markproof {
+
+namespace {
+
+class ListedSpace final : public Space {
+ public:
+  ListedSpace(CaseKind kind, std::shared_ptr<const std::vector<ChosenCase>> cases)
+      : kind_(kind), cases_(std::move(cases)) {}
+
+  [[nodiscard]] CaseKind kind() const override { return kind_; }
+  [[nodiscard]] std::uint64_t size() const override { return cases_->size(); }
+
+  bool source_at(std::uint64_t index, std::string& source) const override {
+    source = (*cases_)[index].text;
+    return true;
+  }
+
+  void describe(std::uint64_t index, Case& subject) const override { subject.form = (*cases_)[index].criterion; }
+
+ private:
+  CaseKind kind_;
+  std::shared_ptr<const std::vector<ChosenCase>> cases_;
+};
+
+}  // namespace
+
+Result<std::shared_ptr<const StandardCases>> standard_cases_of(const Part& part, const Job& job) {
+  if (job.bound.size > kMaxStandardSize) {
+    return fail("the standard space goes up to size {}, not {}; the job `wide` goes further", kMaxStandardSize,
+                job.bound.size);
+  }
+  struct Choice {
+    std::vector<InputFile> files;
+    Dialect dialect;
+    std::uint32_t size = 0;
+    std::shared_ptr<const StandardCases> cases;
+  };
+  static Choice last;
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  const Dialect dialect = job.dialect.value_or(Dialect::all());
+  if (!last.cases || last.files != part.files || last.dialect != dialect || last.size != job.bound.size) {
+    const std::vector<Settings> files = TRY(parse_space_files(part));
+    const Syntax syntax = TRY(Syntax::read(files, dialect));
+    last = {part.files, dialect, job.bound.size,
+            std::make_shared<StandardCases>(choose_standard_cases(syntax, job.bound.size))};
+  }
+  return last.cases;
+}
+
+Result<std::unique_ptr<Workload>> make_standard_part(const Settings& /*settings*/, const Part& part, const Job& job) {
+  const auto cases = TRY(standard_cases_of(part, job));
+  Spaces spaces;
+  // The built-in codec has a say in the cases, so the job alone does not settle them.
+  std::uint64_t digest = 0;
+  for (const auto& [kind, list] : {std::pair{CaseKind::RoundTrip, &cases->sources},
+                                   {CaseKind::Document, &cases->documents},
+                                   {CaseKind::Stream, &cases->streams}}) {
+    spaces.push_back(std::make_unique<ListedSpace>(kind, std::shared_ptr<const std::vector<ChosenCase>>(cases, list)));
+    for (const ChosenCase& chosen : *list) digest = hash_text(chosen.text, digest);
+  }
+  return make_part_of(std::move(spaces), job, fmt::format("{:016x}", digest));
+}
+
+}  // namespace markproof

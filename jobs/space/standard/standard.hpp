@@ -1,0 +1,20 @@
+// The standard space: the cases that the criteria derive from a grammar, the most telling first.
+#pragma once
+
+#include "jobs/space/standard/chooser.hpp"
+
+namespace markproof {
+
+// Its cases are held in memory, and there are about four times as many with each step of size.
+inline constexpr std::uint32_t kMaxStandardSize = 11;
+
+struct StandardCases {
+  std::vector<ChosenCase> sources;
+  std::vector<ChosenCase> documents;  // as JSON
+  std::vector<ChosenCase> streams;
+};
+
+// The same on every machine. Each list starts with the list of the size below.
+StandardCases choose_standard_cases(const Syntax& syntax, std::uint32_t size);
+
+}  // namespace markproof
