@@ -8,14 +8,13 @@
 #include "base/wording.hpp"
 #include "cli/checking.hpp"
 #include "jobs/corpus/fixtures.hpp"
-#include "jobs/corpus/gates.hpp"
 #include "jobs/corpus/live.hpp"
+#include "jobs/rules/registry.hpp"
+#include "jobs/rules/storage/rules.hpp"
 #include "results/corpus/outcome.hpp"
 
 namespace markproof::cli {
 namespace {
-
-using corpus::Gate;
 
 // The items of "a,b" and "c".
 std::vector<std::string> comma_separated(const std::optional<std::string>& text) {
@@ -85,20 +84,24 @@ class CorpusCommand final : public CheckingCommand {
 
   [[nodiscard]] Result<> choose_rules(Job& job) const {
     const std::vector<std::string> chosen = comma_separated(quick_ ? "r2" : only_);
-    if (!chosen.empty()) {
-      for (const std::string_view gate : corpus::switchable_gates()) job.rules[std::string(gate)] = false;
+    Rules rules = all_rules();
+    std::erase_if(rules, [](const Rule* rule) {
+      return !rule->cases.has(CaseKind::Page) || rule->by_default == Default::Always;
+    });
+    for (const Rule* rule : rules) {
+      if (!chosen.empty()) job.rules[std::string(rule->name)] = false;
     }
     for (const std::string& word : chosen) {
       const std::string name = ascii_lower(word);
       bool known = false;
-      for (const std::string_view gate : corpus::switchable_gates()) {
-        if (gate != name && !(name.size() == 2 && gate.starts_with(name + "-"))) continue;
-        known = job.rules[std::string(gate)] = true;
+      for (const Rule* rule : rules) {
+        if (rule->name != name && !(name.size() == 2 && rule->name.starts_with(name + "-"))) continue;
+        known = job.rules[std::string(rule->name)] = true;
       }
       if (!known) return fail("--only: expected R1, R2, R3, R4 or a rule's name, but got {}", json_quote(word));
     }
-    if (coverage_) job.rules[std::string(name_of(Gate::Coverage))] = true;
-    if (bench_) job.rules[std::string(name_of(Gate::Benchmark))] = true;
+    if (coverage_) job.rules[std::string(kCorpusCoverage.name)] = true;
+    if (bench_) job.rules[std::string(kCorpusBenchmark.name)] = true;
     return {};
   }
 

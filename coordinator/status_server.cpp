@@ -2,6 +2,7 @@
 
 #include <civetweb.h>
 
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "coordinator/listener.hpp"
 
@@ -62,13 +63,13 @@ void StatusServer::publish(std::string metrics, bool taking_workers) {
   const std::scoped_lock lock(mutex_);
   metrics_ = std::move(metrics);
   taking_workers_ = taking_workers;
-  published_at_ = wire::monotonic_seconds();
+  published_at_ = monotonic_seconds();
 }
 
 int StatusServer::answer(mg_connection* connection) {
   std::unique_lock lock(mutex_);
   const std::string metrics = metrics_;
-  const bool stuck = taking_workers_ && wire::monotonic_seconds() - published_at_ > kStuckSeconds;
+  const bool stuck = taking_workers_ && monotonic_seconds() - published_at_ > kStuckSeconds;
   const bool ready = taking_workers_ && !stuck;
   lock.unlock();
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bitset>
-#include <cstring>
 #include <set>
 
 #include "base/clipped.hpp"
 #include "base/text.hpp"
+#include "codec/markdown/markdown.hpp"
 
 namespace markproof::corpus {
 
@@ -159,40 +159,45 @@ const std::vector<std::string>& coverage_items() {
   return items;
 }
 
-std::vector<FallbackEvent> fallbacks_in(CaseKind part, const Examined& fixture) {
-  std::vector<FallbackEvent> found;
-  for (const confluence::Event& event : fixture.events) {
-    if (is_fallback(event.kind)) found.push_back({confluence::name_of(event.kind), event.line, event.message});
+std::optional<Inventory> Inventory::of(CaseKind kind, std::string_view source, bool with_lowerings) {
+  Inventory found;
+  const bool is_page = kind == CaseKind::Page;
+  auto document = is_page ? confluence::read(source, &found.events) : markdown::read(source, Mode::Preserving);
+  if (!document) return std::nullopt;
+  found.document = *std::move(document);
+  if (!is_page && with_lowerings) std::ignore = confluence::read_markdown(source, &found.events);
+  for (const confluence::Event& event : found.events) {
+    if (is_fallback(event.kind))
+      found.fallbacks.push_back({confluence::name_of(event.kind), event.line, event.message});
   }
-  if (part != kMarkdownPart || !fixture.document) return found;
-  for (const Node& block : fixture.document->children) {
+  if (is_page) return found;
+  for (const Node& block : found.document.children) {
     for_each_node(block, [&](const Node& node) {
       if (node.kind != Kind::Html && node.kind != Kind::HtmlBlock) return;
-      found.push_back({node.kind == Kind::Html ? kRawHtmlInline : kRawHtmlBlock, block.origin ? block.origin->line : 0,
-                       json_quote(clipped(node.text, 40)) + " is kept as raw HTML"});
+      found.fallbacks.push_back({node.kind == Kind::Html ? kRawHtmlInline : kRawHtmlBlock,
+                                 block.origin ? block.origin->line : 0,
+                                 json_quote(clipped(node.text, 40)) + " is kept as raw HTML"});
     });
   }
   return found;
 }
 
-void count_coverage(CaseKind part, std::string_view source, const Examined& fixture, Tally& tally) {
+void count_coverage(CaseKind kind, std::string_view source, const Inventory& fixture, Tally& tally) {
   Shown shown;
   std::bitset<kKindCount> kinds;
-  for_each_node(*fixture.document, [&](const Node& node) { kinds.set(static_cast<std::size_t>(node.kind)); });
-  for (std::size_t kind = 0; kind < kKindCount; ++kind) {
-    if (kinds[kind]) shown.insert(coverage_items()[kind]);
+  for_each_node(fixture.document, [&](const Node& node) { kinds.set(static_cast<std::size_t>(node.kind)); });
+  for (std::size_t at = 0; at < kKindCount; ++at) {
+    if (kinds[at]) shown.insert(coverage_items()[at]);
   }
-  for (const FallbackEvent& event : fallbacks_in(part, fixture)) shown.insert(item_name("fallbacks", event.path));
+  for (const Fallback& event : fixture.fallbacks) shown.insert(item_name("fallbacks", event.path));
   for (const confluence::Event& event : fixture.events) {
     if (!is_fallback(event.kind)) shown.insert(item_name("lowerings", confluence::name_of(event.kind)));
   }
-  if (part == kMarkdownPart) {
-    for (const Node& block : fixture.document->children) find_constructs(block, shown);
+  if (kind == CaseKind::PageMarkdown) {
+    for (const Node& block : fixture.document.children) find_constructs(block, shown);
   } else {
     for (const auto& [name, markup] : kStorageConstructs) {
-      // `contains` would stop at every `<`.
-      if (memmem(source.data(), source.size(), markup.data(), markup.size()) != nullptr)
-        shown.insert(item_name("storage", name));
+      if (source.contains(markup)) shown.insert(item_name("storage", name));
     }
   }
   for (const std::string& item : shown) ++tally[std::string(kCoveragePrefix) + item];

@@ -1,13 +1,13 @@
 #include "jobs/corpus/fixtures.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <ranges>
 #include <unordered_set>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "codec/markdown/front_matter.hpp"
-#include "jobs/corpus/examination.hpp"
+#include "codec/markdown/syntax/front_matter.hpp"
 
 namespace markproof::corpus {
 
@@ -15,15 +15,22 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// A line of the list is three letters, a hash and the name. The list itself is named after the folder where names
-// start.
-constexpr std::size_t kPartAt = 0;      // 'p' for a page, 'm' for Markdown
-constexpr std::size_t kFallbackAt = 1;  // '+' if allowed, '-' if forbidden
-constexpr std::size_t kPlaceAt = 2;     // 'd' on disk, 'c' carried, 'x' unreadable: the reason is carried
-constexpr std::size_t kHashAt = 3;
-constexpr std::size_t kNameAt = kHashAt + 16;
+// A job stores a fixture as one line of a list: its kind, whether it may fall back, its place, its hash and its name.
+// The list itself is named after the folder where names start.
+std::string stored_line(const Fixture& fixture) {
+  return fmt::format("{}{}{}{:016x}{}\n", fixture.kind == CaseKind::Page ? 'p' : 'm',
+                     fixture.forbids_fallback ? '-' : '+', static_cast<char>(fixture.place), fixture.hash,
+                     fixture.name);
+}
 
-std::string content_hash(std::string_view content) { return fmt::format("{:016x}", hash_text(content)); }
+std::optional<Fixture> read_stored_line(std::string_view line) {
+  constexpr std::size_t kNameAt = 3 + 16;
+  if (line.size() <= kNameAt) return std::nullopt;
+  Fixture fixture{line[0] == 'p' ? CaseKind::Page : CaseKind::PageMarkdown, line[1] == '-', Fixture::Place{line[2]}};
+  fixture.name = line.substr(kNameAt);
+  if (std::from_chars(&line[3], &line[kNameAt], fixture.hash, 16).ptr != &line[kNameAt]) return std::nullopt;
+  return fixture;
+}
 
 // The value of a key `fallback` at any depth, whether the text is YAML, TOML or JSON.
 std::optional<bool> fallback_mark_in(std::string_view settings) {
@@ -90,7 +97,6 @@ class FixtureGatherer {
     carried_ = bytes_ <= settings_.carry_mib << 20;
     files_.push_back({carried_ ? "" : fs::absolute(folder_ / ".").lexically_normal().string()});
     for (const auto& of_root : names) TRY(list_root(of_root));
-    files_[0].content = std::move(list_);
     return std::move(files_);
   }
 
@@ -116,30 +122,33 @@ class FixtureGatherer {
   }
 
   Result<> list_root(const std::vector<std::string>& names) {
-    std::vector<std::size_t> unexcused;
+    std::vector<Fixture> fixtures;
     bool has_marks = false;
     for (const std::string& name : names) {
-      const std::size_t line = list_.size();
-      const std::optional<bool> mark = TRY(list_file(name));
+      const std::optional<bool> mark = TRY(list_file(name, fixtures.emplace_back()));
       has_marks = has_marks || mark.has_value();
-      if (mark != true) unexcused.push_back(line);
+      fixtures.back().forbids_fallback = mark != true;
     }
-    if (!has_marks) return {};
-    for (const std::size_t line : unexcused) list_[line + kFallbackAt] = '-';
+    for (Fixture& fixture : fixtures) {
+      fixture.forbids_fallback = fixture.forbids_fallback && has_marks;
+      files_[0].content += stored_line(fixture);
+    }
     return {};
   }
 
   // Gives the file's mark.
-  Result<std::optional<bool>> list_file(const fs::path& name) {
+  Result<std::optional<bool>> list_file(const fs::path& name, Fixture& fixture) {
+    using enum Fixture::Place;
     const fs::path path = folder_ / name;
-    const bool is_page = extension_of(path) == ".xhtml";
-    const std::string listed = listed_name(name);
     const Result<std::string> content = read_utf8_file(path);
-    const char place = !content ? 'x' : carried_ || listed != name.native() ? 'c' : 'd';
-    list_ += fmt::format("{}+{}{}{}\n", is_page ? 'p' : 'm', place, content_hash(content ? *content : ""), listed);
-    if (!content) files_.push_back({"", replace_all(content.error().message, fs::absolute(path).native(), listed)});
-    if (place == 'c') files_.push_back({"", *content});
-    if (is_page) return sidecar_mark(path);
+    fixture.kind = extension_of(path) == ".xhtml" ? CaseKind::Page : CaseKind::PageMarkdown;
+    fixture.name = listed_name(name);
+    fixture.hash = hash_text(content ? *content : "");
+    fixture.place = !content ? Unreadable : carried_ || fixture.name != name.native() ? Carried : Disk;
+    if (!content)
+      files_.push_back({"", replace_all(content.error().message, fs::absolute(path).native(), fixture.name)});
+    if (fixture.place == Carried) files_.push_back({"", *content});
+    if (fixture.kind == CaseKind::Page) return sidecar_mark(path);
     return content ? front_matter_mark(*content) : std::nullopt;
   }
 
@@ -148,7 +157,6 @@ class FixtureGatherer {
   std::unordered_set<std::uint64_t> seen_;
   std::uint64_t bytes_ = 0;
   bool carried_ = false;
-  std::string list_;
   std::vector<InputFile> files_;
 };
 
@@ -166,34 +174,21 @@ Result<Fixtures> Fixtures::of(const Part& part) {
   all.base_ = part.files[0].name;
   std::size_t next = 1;
   for (const auto piece : std::views::split(part.files[0].content, '\n')) {
-    const std::string_view line(piece.begin(), piece.end());
-    if (line.empty()) continue;
-    if (line.size() <= kNameAt || (line[kPlaceAt] != 'd' && next == part.files.size())) return damaged();
-    all.entries_.push_back({line, line[kPlaceAt] == 'd' ? nullptr : &part.files[next++].content});
+    if (piece.empty()) continue;
+    std::optional<Fixture> fixture = read_stored_line({piece.begin(), piece.end()});
+    if (!fixture || (fixture->place != Fixture::Place::Disk && next == part.files.size())) return damaged();
+    if (fixture->place != Fixture::Place::Disk) fixture->carried = part.files[next++].content;
+    all.all_.push_back(*std::move(fixture));
   }
   return all;
 }
 
-Fixture Fixtures::operator[](std::size_t index) const {
-  const auto& [line, carried] = entries_[index];
-  return {.name = line.substr(kNameAt),
-          .part = line[kPartAt] == 'p' ? kPagePart : kMarkdownPart,
-          .forbids_fallback = line[kFallbackAt] == '-',
-          .trouble = line[kPlaceAt] == 'x' ? std::string_view(*carried) : "",
-          .content = line[kPlaceAt] == 'c' ? carried : nullptr,
-          .hash = line.substr(kHashAt, kNameAt - kHashAt)};
-}
-
-std::size_t Fixtures::count(CaseKind part) const {
-  return std::ranges::count(entries_, name_of(part).front(), [](const Entry& entry) { return entry.line[kPartAt]; });
-}
-
 Result<std::string> Fixtures::read(const Fixture& fixture) const {
-  if (fixture.content != nullptr) return *fixture.content;
-  if (!fixture.trouble.empty()) return "";
+  if (fixture.place == Fixture::Place::Unreadable) return "";
+  if (fixture.place == Fixture::Place::Carried) return std::string(fixture.carried);
   const fs::path path = base_ / fixture.name;
   Result<std::string> content = read_regular_file(path);
-  if (content && content_hash(*content) == fixture.hash) return content;
+  if (content && hash_text(*content) == fixture.hash) return content;
   return fail(
       "{} has changed since the run began, or is not on this machine; a corpus larger than carry_mib must be at the "
       "same path for every worker",

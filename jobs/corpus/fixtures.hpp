@@ -4,6 +4,7 @@
 // where they are, so that no process holds them all. A worker checks a file only if it has the listed hash.
 #pragma once
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -17,12 +18,14 @@ namespace markproof::corpus {
 Result<std::vector<InputFile>> gather_fixtures(const CorpusSettings& settings, const std::filesystem::path& folder);
 
 struct Fixture {
-  std::string_view name;
-  CaseKind part;                         // a page or Markdown
-  bool forbids_fallback = false;         // its folder has marks, and it has no `fallback: true`
-  std::string_view trouble;              // why it cannot be read, or empty
-  const std::string* content = nullptr;  // null if it is on disk
-  std::string_view hash;
+  enum class Place : char { Disk = 'd', Carried = 'c', Unreadable = 'x' };
+
+  CaseKind kind = CaseKind::Page;  // or PageMarkdown
+  bool forbids_fallback = false;   // its folder has marks, and it has no `fallback: true`
+  Place place = Place::Disk;
+  std::uint64_t hash = 0;  // of its content
+  std::string name;
+  std::string_view carried;  // its content, or why it is unreadable
 };
 
 // Points into the part, which must outlive it.
@@ -30,20 +33,15 @@ class Fixtures {
  public:
   static Result<Fixtures> of(const Part& part);
 
-  [[nodiscard]] std::size_t size() const { return entries_.size(); }
-  [[nodiscard]] Fixture operator[](std::size_t index) const;
-  [[nodiscard]] std::size_t count(CaseKind part) const;
+  [[nodiscard]] std::size_t size() const { return all_.size(); }
+  [[nodiscard]] const Fixture& operator[](std::size_t index) const { return all_[index]; }
+  [[nodiscard]] std::size_t count(CaseKind kind) const { return std::ranges::count(all_, kind, &Fixture::kind); }
   // Fails if the file is not on this machine as it was when the run began.
   [[nodiscard]] Result<std::string> read(const Fixture& fixture) const;
 
  private:
-  struct Entry {
-    std::string_view line;
-    const std::string* carried = nullptr;
-  };
-
   std::filesystem::path base_;
-  std::vector<Entry> entries_;
+  std::vector<Fixture> all_;
 };
 
 }  // namespace markproof::corpus

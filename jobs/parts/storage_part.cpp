@@ -1,8 +1,10 @@
 // A space of small pages under R1, R3 and R4, or of Markdown that is published as new pages.
 #include "base/text.hpp"
-#include "jobs/corpus/examination.hpp"
 #include "jobs/parts/space_part.hpp"
 #include "jobs/parts/storage_parts.hpp"
+#include "jobs/rules/examiner.hpp"
+#include "jobs/rules/registry.hpp"
+#include "jobs/rules/storage/storage_case.hpp"
 #include "jobs/space/count.hpp"
 #include "jobs/space/space.hpp"
 
@@ -20,21 +22,30 @@ void number_ids(std::string& page) {
   }
 }
 
+// What a space has no use for: the rules on a corpus's files and on all of them together.
+constexpr std::array kCorpusOnly{&kR2Preserving, &kR2Normalising, &kCorpusFallback, &kCorpusCoverage,
+                                 &kCorpusBenchmark};
+
 class StoragePart final : public Workload {
  public:
-  StoragePart(std::unique_ptr<Space> space, CaseKind part, std::uint64_t most_edits, const Job& job)
-      : space_(std::move(space)), part_(part), most_edits_(most_edits), job_(job) {}
+  StoragePart(std::unique_ptr<Space> space, CaseKind kind, std::uint64_t most_edits, Job job)
+      : space_(std::move(space)), kind_(kind), most_edits_(most_edits), job_(std::move(job)) {
+    job_.parts.clear();
+    for (const Rule* rule : kCorpusOnly) job_.rules[std::string(rule->name)] = false;
+  }
 
-  [[nodiscard]] std::uint64_t size() const override { return job_.half == "stream" ? 0 : space_->size(); }
+  [[nodiscard]] std::uint64_t size() const override { return is_selected(kind_, job_) ? space_->size() : 0; }
   [[nodiscard]] std::vector<Range> sections() const override { return {{0, size()}}; }
   [[nodiscard]] std::string fingerprint() const override { return ""; }
 
   [[nodiscard]] RulePlan rules(const Capabilities& codec) const override {
-    return plan_gates({.pages = part_ == kPagePart, .markdown = part_ == kMarkdownPart}, job_, codec);
+    RulePlan plan = plan_for(kind_, job_, codec);
+    for (const Rule* rule : kCorpusOnly) plan.not_run.erase(std::string(rule->name));
+    return plan;
   }
 
   [[nodiscard]] Result<std::optional<Case>> case_at(std::uint64_t index) const override {
-    Case found{.kind = part_};
+    Case found{.kind = kind_};
     if (!source_at(index, found.source)) return std::nullopt;
     found.identity = json_quote(found.source);
     space_->describe(index, found);
@@ -42,44 +53,43 @@ class StoragePart final : public Workload {
   }
 
   Result<RangeResult> check(Range range, Codec& codec) override {
-    const Terms terms = terms_for(codec);
+    Examiner& examiner = examiner_.get(job_, codec);
     RangeResult result;
-    if (!terms.gates.has(Gate::Read)) return result;
     std::string source;
-    for (std::uint64_t index = range.begin; index < range.end; ++index) {
+    for (std::uint64_t index = range.begin; index < range.end && examiner.applies(kind_); ++index) {
       if (!source_at(index, source)) continue;
-      Examined examined = TRY(examine(part_, source, terms, codec));
-      examined.count(result.tally);
-      ++result.tally[part_ == kPagePart ? "storage_pages" : "published"];
-      if (examined.failures.empty()) continue;
-      for (Explanation& one : examined.take_failures(index, json_quote(source), source)) {
-        result.findings.push_back(std::move(one.finding));
-      }
+      const std::array sources{std::string_view(source)};
+      Trial trial = examiner.prepare(kind_, sources);
+      trial.shared.put(storage::Measures{.most_edits = most_edits_});
+      TRY(examiner.run(trial));
+      trial.judge.count(kind_ == CaseKind::Page ? "storage_pages" : "published");
+      add_findings(trial.results.front(), index, json_quote(source), source, result.findings);
     }
+    result.tally = examiner.take_tally();
     return result;
   }
 
   Result<std::vector<Explanation>> explain(const Case& subject, Codec& codec) override {
-    if (subject.kind != part_ || !subject.identity.starts_with('"')) return fail("the case is of another part");
-    return TRY(examine(part_, subject.source, terms_for(codec), codec))
-        .take_failures(0, json_quote(subject.source), subject.source);
+    if (subject.kind != kind_ || !subject.identity.starts_with('"')) return fail("the case is of another part");
+    Examiner& examiner = examiner_.get(job_, codec);
+    const std::array sources{std::string_view(subject.source)};
+    Trial trial = examiner.prepare(kind_, sources);
+    trial.shared.put(storage::Measures{.most_edits = most_edits_});
+    return std::move(TRY(examiner.explain(trial, {&subject, 1}, {})).front().failures);
   }
 
  private:
   bool source_at(std::uint64_t index, std::string& source) const {
     if (!space_->source_at(index, source)) return false;
-    if (part_ == kPagePart) number_ids(source);
+    if (kind_ == CaseKind::Page) number_ids(source);
     return job_.case_filter.empty() || json_quote(source).contains(job_.case_filter);
   }
 
-  [[nodiscard]] Terms terms_for(const Codec& codec) const {
-    return {gates_of(rules(codec.capabilities())), most_edits_, job_.equality};
-  }
-
   std::unique_ptr<Space> space_;
-  CaseKind part_;
+  CaseKind kind_;
   std::uint64_t most_edits_;
-  const Job& job_;
+  Job job_;
+  ExaminerSlot examiner_;
 };
 
 }  // namespace
@@ -98,8 +108,8 @@ Result<std::unique_ptr<Workload>> make_storage_part(const Settings& settings, co
   if (spaces.front()->kind() != CaseKind::RoundTrip) return fail("a {} space needs a rule round-trip", part.kind);
   if (spaces.front()->size() == kTooMany) return too_many_cases();
   const std::uint64_t edits = TRY(settings.count("edits", 0, 0, INT64_MAX));
-  return std::make_unique<StoragePart>(std::move(spaces.front()), part.kind == "storage" ? kPagePart : kMarkdownPart,
-                                       edits, job);
+  return std::make_unique<StoragePart>(std::move(spaces.front()),
+                                       part.kind == "storage" ? CaseKind::Page : CaseKind::PageMarkdown, edits, job);
 }
 
 }  // namespace markproof::corpus

@@ -1,14 +1,13 @@
 // The figures of a corpus run, as JSON files and as sentences.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
 
 #include "base/files.hpp"
-#include "base/text.hpp"
+#include "base/wording.hpp"
 #include "jobs/corpus/coverage.hpp"
-#include "jobs/corpus/scores.hpp"
 #include "results/corpus/outputs.hpp"
+#include "results/run/json_line.hpp"
 
 namespace markproof::corpus {
 
@@ -18,70 +17,58 @@ constexpr int kFiguresVersion = 1;
 // Below this size the fixed part of a document's JSON outweighs the page.
 constexpr std::uint64_t kLargePageBytes = 10'000;
 
-// true, false, or null if the gate did not run.
-std::string_view passed_json(const GatedRun& run, Gate gate) {
-  if (!run.ran(gate)) return "null";
-  return std::ranges::count(run.corpus_findings(), name_of(gate), &Finding::rule) == 0 ? "true" : "false";
+// A figures file starts with its version, and with whether the rule passed: null if it did not run.
+OrderedJson figures_under(const CorpusRun& run, const Rule& rule) {
+  const bool passed = std::ranges::count(run.corpus_findings(), rule.name, &Finding::rule) == 0;
+  return {{"version", kFiguresVersion}, {"passed", run.ran(rule) ? OrderedJson(passed) : OrderedJson()}};
 }
 
-std::string coverage_json(const GatedRun& run) {
-  std::map<std::string, std::vector<std::string>> groups;
+OrderedJson coverage_json(const CorpusRun& run) {
+  OrderedJson json = figures_under(run, kCorpusCoverage);
+  json["missing"] = run.uncovered();
   for (const std::string& item : coverage_items()) {
     const std::size_t dot = item.find('.');
-    groups[item.substr(0, dot)].push_back(fmt::format("{}: {}", json_quote(item.substr(dot + 1)),
-                                                      count_in(run.counts(), std::string(kCoveragePrefix) + item)));
+    json[item.substr(0, dot)][item.substr(dot + 1)] = count_in(run.counts(), std::string(kCoveragePrefix) + item);
   }
-  std::vector<std::string> missing = run.uncovered();
-  for (std::string& item : missing) item = json_quote(item);
-  std::string json = fmt::format("{{\n  \"version\": {},\n  \"passed\": {},\n  \"missing\": [{}]", kFiguresVersion,
-                                 passed_json(run, Gate::Coverage), fmt::join(missing, ", "));
-  for (const auto& [group, members] : groups) {
-    json += fmt::format(",\n  {}: {{\n    {}\n  }}", json_quote(group), fmt::join(members, ",\n    "));
-  }
-  return json + "\n}\n";
+  return json;
 }
 
-struct JsonRatio {
-  std::uint64_t bytes = 0;
-  std::uint64_t json_bytes = 0;
-  void add(const JsonRatio& page) {
-    bytes += page.bytes;
-    json_bytes += page.json_bytes;
-  }
-  [[nodiscard]] std::string json() const {
-    return bytes == 0 ? "null" : fmt::format("{:.2f}", static_cast<double>(json_bytes) / static_cast<double>(bytes));
-  }
-};
+OrderedJson json_ratio(const FixtureFigures& sum) {
+  if (sum.bytes == 0) return nullptr;
+  return rounded(static_cast<double>(sum.json_bytes) / static_cast<double>(sum.bytes), 2);
+}
 
-std::string benchmarks_json(const GatedRun& run) {
+OrderedJson benchmarks_json(const CorpusRun& run) {
+  OrderedJson json = figures_under(run, kCorpusBenchmark);
   const Ceilings& ceilings = run.settings().ceilings;
-  const std::string head = fmt::format(
-      "{{\n  \"version\": {},\n  \"passed\": {},\n"
-      "  \"ceilings\": {{\"total_ms\": {}, \"median_ms\": {}, \"p95_ms\": {}}}",
-      kFiguresVersion, passed_json(run, Gate::Benchmark), ceilings.total_ms, ceilings.median_ms, ceilings.p95_ms);
-  if (!run.ran(Gate::Benchmark)) return head + "\n}\n";
-  std::vector<std::string> rows;
-  JsonRatio all;
-  JsonRatio large;
+  json["ceilings"] = {{"total_ms", ceilings.total_ms}, {"median_ms", ceilings.median_ms}, {"p95_ms", ceilings.p95_ms}};
+  if (!run.ran(kCorpusBenchmark)) return json;
+  OrderedJson rows = OrderedJson::array();
+  FixtureFigures all;
+  FixtureFigures large;
   for (std::size_t index = 0; index < run.fixtures().size(); ++index) {
-    const auto count = [&](std::string_view name) { return count_in(run.counts(), fixture_key(index, name)); };
-    if (count("nanoseconds") == 0) continue;
-    const JsonRatio page{count("bytes"), count("json_bytes")};
-    all.add(page);
-    if (page.bytes >= kLargePageBytes) large.add(page);
-    rows.push_back(fmt::format(R"({{"name": {}, "ms": {:.4f}, "bytes": {}, "json_bytes": {}}})",
-                               json_quote(run.fixtures()[index].name), static_cast<double>(count("nanoseconds")) / 1e6,
-                               page.bytes, page.json_bytes));
+    const FixtureFigures page = run.figures(index);
+    if (page.nanoseconds == 0) continue;
+    for (FixtureFigures* sum : {&all, &large}) {
+      if (sum == &large && page.bytes < kLargePageBytes) continue;
+      sum->bytes += page.bytes;
+      sum->json_bytes += page.json_bytes;
+    }
+    rows.push_back({{"name", run.fixtures()[index].name},
+                    {"ms", rounded(static_cast<double>(page.nanoseconds) / 1e6, 4)},
+                    {"bytes", page.bytes},
+                    {"json_bytes", page.json_bytes}});
   }
-  const Timings& times = run.timings();
-  return head + fmt::format(
-                    ",\n  \"total_ms\": {:.4f},\n  \"median_ms\": {:.4f},\n  \"p95_ms\": {:.4f},\n"
-                    "  \"json_ratio\": {},\n  \"json_ratio_of_large_pages\": {},\n  \"fixtures\": [\n    {}\n  ]\n}}\n",
-                    times.total_ms, times.median_ms, times.p95_ms, all.json(), large.json(),
-                    fmt::join(rows, ",\n    "));
+  json.update({{"total_ms", rounded(run.timings().total_ms, 4)},
+               {"median_ms", rounded(run.timings().median_ms, 4)},
+               {"p95_ms", rounded(run.timings().p95_ms, 4)},
+               {"json_ratio", json_ratio(all)},
+               {"json_ratio_of_large_pages", json_ratio(large)},
+               {"fixtures", std::move(rows)}});
+  return json;
 }
 
-std::string scores_note(const GatedRun& run) {
+std::string scores_note(const CorpusRun& run) {
   std::vector<std::string> scores;
   scores.reserve(kMetrics.size());
   for (const Metric& metric : kMetrics) {
@@ -93,12 +80,12 @@ std::string scores_note(const GatedRun& run) {
 
 }  // namespace
 
-Result<> write_figures(const GatedRun& run, const std::filesystem::path& folder) {
-  TRY(write_file(folder / "ir-coverage.json", coverage_json(run)));
-  return write_file(folder / "ir-benchmarks.json", benchmarks_json(run));
+Result<> write_figures(const CorpusRun& run, const std::filesystem::path& folder) {
+  TRY(write_file(folder / "ir-coverage.json", coverage_json(run).dump(2) + "\n"));
+  return write_file(folder / "ir-benchmarks.json", benchmarks_json(run).dump(2) + "\n");
 }
 
-std::vector<std::string> corpus_notes(const GatedRun& run) {
+std::vector<std::string> corpus_notes(const CorpusRun& run) {
   const auto count = [&](std::string_view name) { return count_in(run.counts(), name); };
   std::vector<std::string> notes;
   if (run.counts().contains("m1.total")) notes.push_back(scores_note(run));
@@ -115,11 +102,11 @@ std::vector<std::string> corpus_notes(const GatedRun& run) {
   if (count("files_without_a_rule") > 0) {
     notes.push_back(fmt::format("No rule of this run applies to {}.", counted(count("files_without_a_rule"), "file")));
   }
-  if (run.ran(Gate::Coverage)) {
+  if (run.ran(kCorpusCoverage)) {
     const std::size_t all = coverage_items().size();
     notes.push_back(fmt::format("Coverage: {} of {} items have a fixture.", all - run.uncovered().size(), all));
   }
-  if (const Timings& times = run.timings(); run.ran(Gate::Benchmark)) {
+  if (const Timings& times = run.timings(); run.ran(kCorpusBenchmark)) {
     notes.push_back(fmt::format("Benchmark: R3 takes {:.2f} ms over {}; median {:.3f} ms, 95th percentile {:.3f} ms.",
                                 times.total_ms, counted(times.pages, "page"), times.median_ms, times.p95_ms));
   }

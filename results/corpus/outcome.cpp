@@ -11,23 +11,19 @@ constexpr std::uint64_t kCorpusShrinkSteps = 1000;
 
 }  // namespace
 
-Result<Conclusion> conclude_with_gates(const FinishedRun& run, ConcludeOptions options) {
-  // Decoding a job costs as much as its files are long, and most jobs have no corpus.
-  if (!gates_of(run.facts().rules).has(Gate::Read)) return conclude(run, options);
-  const Job job = TRY(decode_job(run.facts().job));
-  const auto gated = TRY(GatedRun::of(run, job));
-  if (!gated) return conclude(run, options);
+Result<Conclusion> conclude_corpus(const FinishedRun& run, const Job& job, ConcludeOptions options) {
+  const auto judged = TRY(CorpusRun::of(run, job));
   if (!options.arguments.empty() && options.arguments.front().starts_with(kJobFlag)) options.command = "corpus";
   options.shrink_steps = options.shrink_steps.value_or(kCorpusShrinkSteps);
-  options.notes = corpus_notes(*gated);
+  options.notes = corpus_notes(*judged);
   if (options.out) {
     options.notes.push_back(
         fmt::format("{} lists each fixture.", (std::filesystem::path(*options.out) / "ir-roundtrip.html").string()));
   }
-  Conclusion conclusion = TRY(conclude(*gated, options));
+  Conclusion conclusion = TRY(conclude(*judged, options));
   if (options.out) {
-    TRY(write_figures(*gated, *options.out));
-    TRY(write_pages(*gated, job, *options.out));
+    TRY(write_figures(*judged, *options.out));
+    TRY(write_pages(*judged, job, *options.out));
   }
   return conclusion;
 }

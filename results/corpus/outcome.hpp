@@ -1,6 +1,7 @@
-// Concluding a run whose job may hold a corpus.
+// Concluding a run whose job holds a corpus.
 #pragma once
 
+#include "jobs/corpus/corpus_settings.hpp"
 #include "results/report/conclude.hpp"
 
 namespace markproof::corpus {
@@ -8,7 +9,14 @@ namespace markproof::corpus {
 // The words of `markproof corpus` start with this flag, which `check` does not have.
 inline constexpr std::string_view kJobFlag = "--job=";
 
-// As `conclude`. For a job with a corpus part it adds the gates on the corpus as a whole, and the ir-* outputs.
-Result<Conclusion> conclude_with_gates(const FinishedRun& run, ConcludeOptions options);
+inline bool is_corpus_run(const Job& job) { return corpus_part_of(job) != nullptr; }
+
+// As `conclude`, for such a job. It adds the rules on the corpus as a whole, and the ir-* outputs.
+Result<Conclusion> conclude_corpus(const FinishedRun& run, const Job& job, ConcludeOptions options);
+
+inline Result<Conclusion> conclude_with_gates(const FinishedRun& run, const ConcludeOptions& options) {
+  const Job job = TRY(decode_job(run.facts().job));
+  return is_corpus_run(job) ? conclude_corpus(run, job, options) : conclude(run, options);
+}
 
 }  // namespace markproof::corpus

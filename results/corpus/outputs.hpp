@@ -3,17 +3,17 @@
 
 #include <filesystem>
 
-#include "results/corpus/gated_run.hpp"
+#include "results/corpus/corpus_run.hpp"
 
 namespace markproof::corpus {
 
 // ir-roundtrip.html, and ir-diffs/ with a page for each fixture that fails. The codec runs again to fill those.
-Result<> write_pages(const GatedRun& run, const Job& job, const std::filesystem::path& folder);
+Result<> write_pages(const CorpusRun& run, const Job& job, const std::filesystem::path& folder);
 
 // ir-coverage.json and ir-benchmarks.json.
-Result<> write_figures(const GatedRun& run, const std::filesystem::path& folder);
+Result<> write_figures(const CorpusRun& run, const std::filesystem::path& folder);
 
 // Sentences on the scores, the fallbacks and whatever was left unchecked.
-std::vector<std::string> corpus_notes(const GatedRun& run);
+std::vector<std::string> corpus_notes(const CorpusRun& run);
 
 }  // namespace markproof::corpus

@@ -5,9 +5,9 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "jobs/corpus/examination.hpp"
-#include "jobs/corpus/scores.hpp"
+#include "base/wording.hpp"
 #include "jobs/parts/job_workload.hpp"
+#include "jobs/rules/registry.hpp"
 #include "results/corpus/outputs.hpp"
 #include "results/report/html.hpp"
 #include "results/triage/explainer.hpp"
@@ -20,19 +20,8 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kFileNameBytes = 150;
 
-struct Column {
-  std::string_view title;
-  std::vector<Gate> gates;
-};
-
-const std::vector<Column>& round_trip_columns() {
-  using enum Gate;
-  static const std::vector<Column> columns{{"R1", {R1Preserving, R1Normalising}},
-                                           {"R2", {R2Preserving, R2Normalising}},
-                                           {"R3", {R3Preserving, R3Normalising}},
-                                           {"R4", {R4Preserving, R4Normalising, R4Publish}}};
-  return columns;
-}
+// Each has the rules whose names start with it.
+constexpr std::array<std::string_view, 4> kRoundTripColumns{"R1", "R2", "R3", "R4"};
 
 // Storage is mostly one long line. A line for each block, with the page's own line ends kept, makes a diff readable.
 std::string with_a_line_a_block(std::string_view text) {
@@ -62,13 +51,15 @@ struct FailedFixture {
   std::vector<Finding> findings;
   std::string file;  // in ir-diffs/
 
-  [[nodiscard]] bool failed(Gate gate) const { return std::ranges::count(findings, name_of(gate), &Finding::rule) > 0; }
+  [[nodiscard]] bool failed(const Rule& rule) const {
+    return std::ranges::count(findings, rule.name, &Finding::rule) > 0;
+  }
 };
 
 class PageWriter {
  public:
-  PageWriter(const GatedRun& run, const Job& job, fs::path folder)
-      : run_(run), job_(job), folder_(std::move(folder)), gates_(gates_of(run.facts().rules)) {}
+  PageWriter(const CorpusRun& run, const Job& job, fs::path folder)
+      : run_(run), job_(job), folder_(std::move(folder)) {}
 
   Result<> write() {
     TRY(run_.stored().for_each_finding([this](const Finding& finding) {
@@ -109,7 +100,7 @@ class PageWriter {
       const auto subject = workload->case_at(fixture.findings.front().index).value_or(std::nullopt);
       std::string body =
           fmt::format("<p><a href=\"../ir-roundtrip.html\">All fixtures</a></p>\n<h1>{}</h1>\n", html::text(name));
-      const bool can_repeat = subject && !fixture.failed(Gate::Throws);
+      const bool can_repeat = subject && !fixture.failed(kCorpusThrows);
       for (const Finding& finding : fixture.findings) {
         body += failure_section(finding, can_repeat ? explainer.explain(*subject, finding.rule) : std::nullopt);
       }
@@ -118,48 +109,48 @@ class PageWriter {
     return {};
   }
 
-  [[nodiscard]] std::string verdict_cell(const Column& column, const Fixture& fixture,
+  [[nodiscard]] std::string verdict_cell(std::string_view column, const Fixture& fixture,
                                          const FailedFixture& failures) const {
     std::string modes;
     bool ran = false;
-    for (const Gate gate : column.gates) {
-      const bool applies = fixture.part == kPagePart || column.title == "R2" || gate == Gate::R4Publish;
-      ran = ran || (applies && gates_.has(gate));
-      if (failures.failed(gate)) modes += fmt::format("{}{}", modes.empty() ? "" : "<br>", name_of(gate).substr(3));
+    for (const Rule* rule : all_rules()) {
+      if (!rule->name.starts_with(ascii_lower(column) + "-")) continue;
+      ran = ran || (rule->cases.has(fixture.kind) && run_.ran(*rule));
+      if (failures.failed(*rule)) modes += fmt::format("{}{}", modes.empty() ? "" : "<br>", rule->name.substr(3));
     }
     if (!modes.empty()) return fmt::format("<td class=\"bad rule\">{}</td>", modes);
     // A fixture that could not be read, or on which the codec threw, did not reach every rule.
-    ran = ran && !failures.failed(Gate::Read) && !failures.failed(Gate::Throws);
+    ran = ran && !failures.failed(kCorpusRead) && !failures.failed(kCorpusThrows);
     return ran ? "<td class=\"good rule\">pass</td>" : "<td class=\"dim\">-</td>";
   }
 
   [[nodiscard]] std::string score_cells(std::size_t index) const {
-    const bool scored = run_.fixtures()[index].part == kPagePart && gates_.has(Gate::R3Normalising) &&
-                        !run_.counts().contains(fixture_key(index, "unscored"));
+    const FixtureFigures figures = run_.figures(index);
+    const bool scored =
+        run_.fixtures()[index].kind == CaseKind::Page && run_.ran(kR3Normalising) && figures.unscored == 0;
     std::string cells;
     for (const Metric& metric : kMetrics) {
-      const confluence::Score score = score_in(run_.counts(), fixture_key(index, metric.key));
-      const bool low = !shortfall(metric, score, kFixtureFloor).empty();
+      const Score score = figures.metrics.*metric.score;
+      const bool low = !shortfall(metric, score, storage::kPageFloor).empty();
       cells += fmt::format("<td class=\"number{}\">{}</td>", low ? " bad" : "", scored ? shown_score(score) : "-");
     }
     return cells;
   }
 
   [[nodiscard]] std::string row(std::size_t index, const FailedFixture& failures) const {
-    const Fixture fixture = run_.fixtures()[index];
+    const Fixture& fixture = run_.fixtures()[index];
     std::string cells = failures.findings.empty()
                             ? html::text(fixture.name)
                             : fmt::format("<a href=\"ir-diffs/{}\">{}</a>", failures.file, html::text(fixture.name));
-    if (failures.failed(Gate::Read)) cells += " <span class=\"bad\">cannot be read</span>";
-    if (failures.failed(Gate::Throws)) cells += " <span class=\"bad\">the codec failed</span>";
+    if (failures.failed(kCorpusRead)) cells += " <span class=\"bad\">cannot be read</span>";
+    if (failures.failed(kCorpusThrows)) cells += " <span class=\"bad\">the codec failed</span>";
     cells += "</td>";
-    for (const Column& column : round_trip_columns()) cells += verdict_cell(column, fixture, failures);
-    const auto count = [&](std::string_view name) { return count_in(run_.counts(), fixture_key(index, name)); };
-    const std::string raw = count("fallbacks") == 0
-                                ? ""
-                                : fmt::format("{}, from line {}", count("fallbacks"), count("first_fallback_line"));
+    for (const std::string_view column : kRoundTripColumns) cells += verdict_cell(column, fixture, failures);
+    const FixtureFigures figures = run_.figures(index);
+    const std::string raw =
+        figures.fallbacks == 0 ? "" : fmt::format("{}, from line {}", figures.fallbacks, figures.first_fallback_line);
     return fmt::format("<tr><td>{}{}<td class=\"number{}\">{}</td></tr>\n", cells, score_cells(index),
-                       failures.failed(Gate::Fallback) ? " bad" : "", raw);
+                       failures.failed(kCorpusFallback) ? " bad" : "", raw);
   }
 
   [[nodiscard]] std::string heading() const {
@@ -176,7 +167,7 @@ class PageWriter {
       text += fmt::format("<p><span class=\"bad\">{}</span>: {}</p>\n", finding.rule, html::text(finding.detail));
     }
     text += "<h2>Fixtures</h2>\n<table class=\"list\"><tr><th>Fixture</th>";
-    for (const Column& column : round_trip_columns()) text += fmt::format("<th>{}</th>", column.title);
+    for (const std::string_view column : kRoundTripColumns) text += fmt::format("<th>{}</th>", column);
     for (const Metric& metric : kMetrics) text += fmt::format("<th class=\"number\">{}</th>", metric.title);
     return text + "<th class=\"number\">Kept raw</th></tr>\n";
   }
@@ -199,20 +190,19 @@ class PageWriter {
   }
 
   [[nodiscard]] bool was_checked(std::size_t index) const {
-    return run_.counts().contains(run_.fixtures()[index].part == kPagePart ? "pages" : "markdown_files");
+    return run_.counts().contains(run_.fixtures()[index].kind == CaseKind::Page ? "pages" : "markdown_files");
   }
 
-  const GatedRun& run_;
+  const CorpusRun& run_;
   const Job& job_;
   fs::path folder_;
-  Gates gates_;
   std::map<std::string, FailedFixture, std::less<>> failed_;
   std::set<std::string> file_names_;
 };
 
 }  // namespace
 
-Result<> write_pages(const GatedRun& run, const Job& job, const fs::path& folder) {
+Result<> write_pages(const CorpusRun& run, const Job& job, const fs::path& folder) {
   return PageWriter(run, job, folder).write();
 }
 

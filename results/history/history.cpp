@@ -8,7 +8,8 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "jobs/corpus/scores.hpp"
+#include "base/wording.hpp"
+#include "results/run/json_line.hpp"
 
 namespace markproof::corpus {
 
@@ -54,19 +55,21 @@ TextRow trend_row(const PastRun& run, const PastRun* before) {
   return row;
 }
 
-std::string run_json(const PastRun& run) {
-  std::string json = fmt::format(
-      R"({{"folder": {}, "job": {}, "codec": {}, "codec_build": {}, "started_at": {}, "complete": {}, "cases": {}, )"
-      R"("findings": {}, "cpu_seconds": {:.3f})",
-      json_quote(run.folder), json_quote(run.job), json_quote(run.codec), json_quote(run.facts.codec_build),
-      run.facts.started_at, run.facts.complete, count_in(run.facts.tally, "cases"), run.all_findings,
-      run.facts.cpu_seconds);
+OrderedJson run_json(const PastRun& run) {
+  OrderedJson json{{"folder", run.folder},
+                   {"job", run.job},
+                   {"codec", run.codec},
+                   {"codec_build", run.facts.codec_build},
+                   {"started_at", run.facts.started_at},
+                   {"complete", run.facts.complete},
+                   {"cases", count_in(run.facts.tally, "cases")},
+                   {"findings", run.all_findings},
+                   {"cpu_seconds", rounded(run.facts.cpu_seconds, 3)}};
   for (const Metric& metric : kMetrics) {
-    if (has_scores(run))
-      json += fmt::format(R"(, "{}": {})", metric.key, score_in(run.facts.tally, metric.key).value());
+    if (has_scores(run)) json[metric.key] = score_in(run.facts.tally, metric.key).value();
   }
-  if (run.timings.pages > 0) json += fmt::format(R"(, "benchmark_ms": {:.4f})", run.timings.total_ms);
-  return json + "}";
+  if (run.timings.pages > 0) json["benchmark_ms"] = rounded(run.timings.total_ms, 4);
+  return json;
 }
 
 bool all_met(const std::vector<Criterion>& criteria) { return std::ranges::all_of(criteria, &Criterion::met); }
@@ -98,18 +101,10 @@ std::string history_text(const std::vector<PastRun>& runs, const Candidacy& cand
 
 std::string history_json(const std::vector<PastRun>& runs, const Candidacy& candidacy,
                          const std::vector<Criterion>& criteria) {
-  std::vector<std::string> past;
-  past.reserve(runs.size());
-  for (const PastRun& run : runs) past.push_back(run_json(run));
-  std::vector<std::string> judged;
-  judged.reserve(criteria.size());
-  for (const Criterion& one : criteria) {
-    judged.push_back(fmt::format(R"("{}": {{"met": {}, "reason": {}}})", one.name, one.met, json_quote(one.reason)));
-  }
-  return fmt::format(R"({{"version": {}, "codec": {}, "ready": {}, "criteria": {{{}}}, "runs": [{}]}})"
-                     "\n",
-                     kHistoryVersion, json_quote(candidacy.codec), all_met(criteria), fmt::join(judged, ", "),
-                     fmt::join(past, ", "));
+  OrderedJson json{{"version", kHistoryVersion}, {"codec", candidacy.codec}, {"ready", all_met(criteria)}};
+  for (const Criterion& one : criteria) json["criteria"][one.name] = {{"met", one.met}, {"reason", one.reason}};
+  for (const PastRun& run : runs) json["runs"].push_back(run_json(run));
+  return json_line(json) + "\n";
 }
 
 }  // namespace markproof::corpus

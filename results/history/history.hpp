@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "results/corpus/gated_run.hpp"
+#include "results/corpus/corpus_run.hpp"
 
 namespace markproof::corpus {
 

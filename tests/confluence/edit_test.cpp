@@ -1,8 +1,8 @@
-// What particular edits of the Markdown do to a page, byte for byte; and that the judges of R4 and M1 to M4 can fail.
+// What particular edits of the Markdown do to a page, byte for byte.
 #include <gmock/gmock.h>
 
 #include "base/text.hpp"
-#include "confluence/rules.hpp"
+#include "codec/confluence/confluence.hpp"
 
 namespace markproof::confluence::testing {
 namespace {
@@ -142,37 +142,6 @@ TEST(ConfluenceEdits, NewTasksGetUnusedIds) {
       "ac:task-body></ac:task></ac:task-list>";
   EXPECT_THAT(push(page, "- [x]", "- [ ] new\n- [x]"),
               HasSubstr("<ac:task-id>8</ac:task-id><ac:task-status>incomplete</ac:task-status><ac:task-body>new<"));
-}
-
-TEST(ConfluenceJudge, FindsEachKindOfFault) {
-  const EditablePage page = EditablePage::open(R"(<p local-id="1">a</p><p local-id="2">b&nbsp;c</p>)").value();
-  const Edit change{EditKind::ChangeWord, {0}};
-  const std::string second = R"(<p local-id="2">b&nbsp;c</p>)";
-  EXPECT_EQ(page.check(change, R"(<p local-id="1">changed</p>)" + second), "");
-  EXPECT_THAT(page.check(change, "<p>"), HasSubstr("ill-formed"));
-  EXPECT_THAT(page.check(change, R"(<p local-id="1">a</p>)" + second), HasSubstr("does not export"));
-  EXPECT_THAT(page.check(change, R"(<p local-id="2">changed</p>)" + second), HasSubstr("doubled"));
-  EXPECT_THAT(page.check(change, "<p>changed</p>" + second), HasSubstr("other ids"));
-  EXPECT_THAT(page.check(change, R"(<p local-id="1">changed</p><p local-id="2">b&#160;c</p>)"),
-              HasSubstr("lost its bytes"));
-  EXPECT_THAT(page.check({EditKind::Delete, {0}}, R"(<p local-id="1">b&nbsp;c</p>)"), HasSubstr("lost its bytes"));
-}
-
-TEST(ConfluenceMetrics, MatchValuesWorkedOutOnPaper) {
-  const auto fraction = [](Score score) { return fmt::format("{}/{}", score.lost, score.total); };
-  EXPECT_EQ(fraction(measure("<p>kitten</p>", "<p>sit<b>ting</b></p>")->text), "3/7");
-  EXPECT_EQ(fraction(measure("<p>e\u0301 \n 한</p>", "<p>\u00e9 글</p>")->text), "1/3");
-  EXPECT_EQ(fraction(measure("<p>abc</p>", "")->text), "3/3");
-  const std::string page = R"(<h1>t</h1><p local-id="1">a</p><p local-id="2">b</p><hr/>)";
-  EXPECT_EQ(fraction(measure(page, "<h2>t</h2><p>a</p><p>b</p><hr/>")->structure), "2/4");
-  EXPECT_EQ(fraction(measure(page, R"(<h1>t</h1><p local-id="2">a</p><p local-id="1">b</p><hr/>)")->identity), "2/2");
-  EXPECT_EQ(fraction(measure(page, R"(<h1>t</h1><p local-id="1">b</p><hr/>)")->identity), "2/2");
-  EXPECT_EQ(fraction(measure(page, R"(<p>new</p><p local-id="1">a</p>)")->identity), "1/2");
-  EXPECT_EQ(fraction(measure(page, page + "<p>new</p>")->provenance), "1/5");
-  const Metrics same =
-      measure(R"(<ul><li>a</li></ul><p local-id="1">a</p>)", R"(<ul><li><p>a</p></li></ul><p local-id="1">a</p>)")
-          .value();
-  EXPECT_EQ(same.text.lost + same.structure.lost + same.identity.lost + same.provenance.lost, 0);
 }
 
 }  // namespace

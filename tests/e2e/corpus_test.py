@@ -55,7 +55,7 @@ class OwnCorpus(CorpusCase):
     def test_quick_runs_r2_only_also_on_pages(self):
         summary, _ = self.corpus("--quick", ROOT / "corpus/pages/runbook.xhtml")
         self.assertEqual(set(summary["rules"]), {"corpus-read", "corpus-throws", "r2-preserving", "r2-normalising"})
-        self.assertEqual((summary["cases"], summary["codec_calls"]), (1, 4))
+        self.assertEqual((summary["cases"], summary["codec_calls"]), (1, 5))
 
     @needs_shared_data
     def test_pages_from_elsewhere(self):

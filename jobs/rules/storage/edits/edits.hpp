@@ -1,10 +1,8 @@
-// R4: the edits that are tried on a page's Markdown, and what must hold of the storage that comes back.
+// R4: the edits that are tried on a page, and what must hold of the storage that comes back.
 //
-//   const EditablePage page = TRY(EditablePage::open(storage));
-//   for (const Edit& edit : page.edits()) {
-//     const std::string result = TRY(to_storage(page.markdown(edit), storage, Mode::Preserving));
-//     if (const std::string fault = page.check(edit, result); !fault.empty()) report(describe(edit), fault);
-//   }
+// An edit is made on the page's XML. The codec exports the edited page, which gives the Markdown that a person would
+// have typed in that codec's own spelling, and pushes it onto the page as it was. So the right result is known
+// beforehand, and nothing here reads or writes Markdown.
 #pragma once
 
 #include <cstdint>
@@ -12,43 +10,36 @@
 #include <string_view>
 #include <vector>
 
-#include "base/result.hpp"
-#include "codec/document/node.hpp"
+#include "jobs/rules/storage/page/page.hpp"
 
-namespace markproof::confluence {
+namespace markproof::storage {
 
 enum class EditKind : std::uint8_t { Insert, Delete, Duplicate, Swap, ChangeWord, ChangeAttribute };
 
 struct Edit {
   EditKind kind = EditKind::Insert;
-  std::vector<std::uint32_t> path;  // child indexes from the document down; an insertion goes before that place
-  std::string attribute;            // for ChangeAttribute; "" is the node's name, "url;width" a part of its address
+  std::vector<std::uint32_t> path;  // indexes of blocks from the page down; an insertion goes before that place
+  // For the last two kinds: the bytes of the page that change, what they become, and the attribute's name.
+  std::string_view place;
+  std::string replacement;
+  std::string attribute;
 };
 
-// "delete /2/0", "change url;width of /1/0"
+// "delete /2/0", "change ac:width of /1/0"
 std::string describe(const Edit& edit);
 
-class EditablePage {
- public:
-  static Result<EditablePage> open(std::string_view storage);
+// At each block: insert before it, delete, duplicate, swap with the next, change a word, and change each attribute
+// and parameter that bears on its content. In the page's order.
+std::vector<Edit> edits_of(const Page& page);
 
-  // At each block: insert before it, delete, duplicate, swap with the next, change a word. At each node: change each
-  // attribute that the Markdown shows. In document order.
-  [[nodiscard]] std::vector<Edit> edits() const;
+// The page's XML after the edit. A copy has no ids.
+std::string edited(const Page& page, const Edit& edit);
 
-  // The page's Markdown after the edit.
-  [[nodiscard]] std::string markdown(const Edit& edit) const;
+// The block whose children the edit's path ends among.
+const Block& parent_of(const Page& page, const Edit& edit);
 
-  // Empty if `result`, which a converter made of markdown(edit) and the page, passes; otherwise the first fault.
-  // It must be well-formed, export as the edited document, keep the bytes of untouched blocks, and keep each id on
-  // its own node, once.
-  [[nodiscard]] std::string check(const Edit& edit, std::string_view result) const;
+// Empty if `result` passes; otherwise its first fault. It must be well-formed, have the content of the edited page,
+// and keep each id on its own block, once. In preserving mode, untouched blocks must also keep their bytes.
+std::string judge_edit(const Page& page, const Edit& edit, std::string_view result, Mode mode);
 
- private:
-  [[nodiscard]] Node edited(const Edit& edit) const;
-
-  std::string storage_;
-  Node document_;
-};
-
-}  // namespace markproof::confluence
+}  // namespace markproof::storage

@@ -11,16 +11,14 @@
 
 #include "base/edit_distance.hpp"
 #include "base/text.hpp"
-#include "codec/confluence/spelling.hpp"
-#include "codec/confluence/vocabulary.hpp"
-#include "jobs/rules/storage/metrics/survey.hpp"
+#include "jobs/rules/storage/metrics/landmarks.hpp"
 
-namespace markproof::confluence {
+namespace markproof::storage {
 
 namespace {
 
 bool parts_words(const XmlNode& node) {
-  return node.is_element() && mark_kind(node.name) == Kind::Text && !is_one_of(node.name, {"a", kCommentMarker});
+  return node.is_element() && !is_mark(node.name) && !is_any(node.name, {"a", kCommentAnchor});
 }
 
 void append_visible(const XmlNode& node, std::string& text) {
@@ -75,11 +73,11 @@ Score text_score(const XmlNode& original, const XmlNode& result) {
   return {edit_distance(first, second), std::max(count_characters(first), count_characters(second))};
 }
 
-using Survey = std::vector<Landmark>;
+using Landmarks = std::vector<Landmark>;
 
-auto blocks_of(const Survey& page) { return std::views::filter(page, &Landmark::is_block); }
+auto blocks_of(const Landmarks& page) { return std::views::filter(page, &Landmark::is_block); }
 
-Score structure_score(const Survey& original, const Survey& result) {
+Score structure_score(const Landmarks& original, const Landmarks& result) {
   Score score;
   std::unordered_map<std::uint64_t, std::ptrdiff_t> surplus;
   for (const Landmark& block : blocks_of(original)) ++surplus[block.type], ++score.total;
@@ -92,7 +90,7 @@ Score structure_score(const Survey& original, const Survey& result) {
 class Bag {
  public:
   explicit Bag(std::size_t most) : slots_(std::bit_ceil(2 * most + 1)) {}
-  explicit Bag(const Survey& page) : Bag(page.size()) {
+  explicit Bag(const Landmarks& page) : Bag(page.size()) {
     for (const Landmark& node : page) add(node.content);
   }
 
@@ -131,8 +129,8 @@ class Bag {
 // The ids of a page, each with its node. A node is known by its content and, among nodes of equal content, by its
 // turn. One that the other page has no such twin for is known by its place. Without `other`, the two pages
 // have the same nodes in the same order, and a node is known by its index.
-std::vector<std::uint64_t> placed_ids(const Xml& page, const Survey& nodes, const Survey* other) {
-  const std::vector<Id> found = ids_within(page.root());
+std::vector<std::uint64_t> placed_ids(const Xml& page, const Landmarks& nodes, const Landmarks* other) {
+  const std::vector<Id> found = ids_in(page.root());
   if (found.empty()) return {};
   Bag twins = other != nullptr ? Bag(*other) : Bag(0);
   Bag turns(other != nullptr ? nodes.size() : 0);
@@ -160,7 +158,7 @@ Score identity_score(const std::vector<std::uint64_t>& original, const std::vect
 }
 
 // A block traces to one of its type with the same content; or else to one in the same place that nothing traces to.
-Score provenance_score(const Survey& original, const Survey& result) {
+Score provenance_score(const Landmarks& original, const Landmarks& result) {
   Bag before(original);
   Bag after(result);
   Bag vacant(original.size());
@@ -195,8 +193,8 @@ Metrics& Metrics::operator+=(const Metrics& other) {
 Result<Metrics> measure(std::string_view original, std::string_view result) {
   const Xml first = TRY(Xml::parse(original));
   const Xml second = TRY(Xml::parse(result));
-  const Survey before = survey(first.root());
-  const Survey after = survey(second.root());
+  const Landmarks before = landmarks_of(first.root());
+  const Landmarks after = landmarks_of(second.root());
   const Score text = text_score(first.root(), second.root());
   const auto same = [](const Landmark& a, const Landmark& b) {
     return a.content == b.content && a.is_block == b.is_block;
@@ -213,4 +211,4 @@ Result<std::string> visible_text(std::string_view storage) {
   return in_nfc(visible_text_of(TRY(Xml::parse(storage)).root()));
 }
 
-}  // namespace markproof::confluence
+}  // namespace markproof::storage

@@ -7,7 +7,7 @@
 
 #include "base/result.hpp"
 
-namespace markproof::confluence {
+namespace markproof::storage {
 
 // A score as a fraction, so that pages add up to a corpus.
 struct Score {
@@ -34,4 +34,8 @@ Result<Metrics> measure(std::string_view original, std::string_view result);
 // What a reader of the page sees: markup removed, a space between blocks, whitespace collapsed, NFC.
 Result<std::string> visible_text(std::string_view storage);
 
-}  // namespace markproof::confluence
+}  // namespace markproof::storage
+
+namespace markproof::confluence {
+using storage::measure, storage::Metrics, storage::visible_text;
+}

@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <vector>
 
-#include "codec/confluence/xml.hpp"
+#include "base/text.hpp"
+#include "jobs/rules/storage/page/elements.hpp"
 
-namespace markproof::confluence {
+namespace markproof::storage {
 
 struct Landmark {
   std::uint64_t type = 0;
@@ -18,9 +19,10 @@ struct Landmark {
 
 // Every element, children first. Text among blocks counts as a paragraph whether or not it has <p> tags, and the one
 // empty paragraph of a cell as none: Markdown cannot tell these apart, and Confluence shows them alike.
-std::vector<Landmark> survey(const XmlNode& root);
+std::vector<Landmark> landmarks_of(const XmlNode& root);
 
-// Whether a reader of the page does not see the text within the node.
-bool is_unseen(const XmlNode& node);
+inline std::uint64_t mix(std::uint64_t seed, std::uint64_t part) {
+  return hash_text({reinterpret_cast<const char*>(&part), sizeof part}, seed);
+}
 
-}  // namespace markproof::confluence
+}  // namespace markproof::storage

@@ -1,13 +1,11 @@
-#include "jobs/rules/storage/metrics/survey.hpp"
+#include "jobs/rules/storage/metrics/landmarks.hpp"
 
 #include <array>
 #include <map>
 
 #include "base/text.hpp"
-#include "codec/confluence/spelling.hpp"
-#include "codec/confluence/vocabulary.hpp"
 
-namespace markproof::confluence {
+namespace markproof::storage {
 
 namespace {
 
@@ -27,19 +25,12 @@ struct TextHash {
 // The type under which M2 counts the element, or "" if it is not counted.
 std::string block_type(const XmlNode& element) {
   const std::string_view tag = element.name;
-  if (is_macro_tag(tag)) return "macro " + element.get("ac:name");
+  if (is_macro(tag)) return "macro " + element.get("ac:name");
   if (tag == "pre") return "macro code";
   if (tag == "img") return "ac:image";
-  const bool counted = flow_of(element) == Flow::Solid ? !is_one_of(tag, {"thead", "tbody", "tfoot", "colgroup"})
-                                                       : is_one_of(tag, {"ac:link", "ac:image", "ac:adf-extension"});
+  const bool counted = display_of(element) == Display::Block ? !is_any(tag, {"thead", "tbody", "tfoot", "colgroup"})
+                                                             : is_any(tag, {"ac:link", "ac:image", "ac:adf-extension"});
   return counted ? std::string(tag) : "";
-}
-
-bool takes_blocks(const XmlNode& element) {
-  if (element.name == "p") return holds_blocks(element.children());
-  return element.name.empty() || is_element_tag(element.name) ||
-         is_one_of(element.name, {"td", "th", "caption", "ac:caption", "ac:rich-text-body", "ac:task-body",
-                                  "ac:layout-cell", "ac:adf-content"});
 }
 
 // Children are numbered by type, so that an inline wrapper shifts no block's place.
@@ -55,7 +46,7 @@ struct Numbering {
   }
 };
 
-class Surveyor {
+class LandmarkFinder {
  public:
   std::vector<Landmark> run(const XmlNode& root) && {
     Numbering numbering;
@@ -65,23 +56,19 @@ class Surveyor {
 
  private:
   TextHash visit_children(const XmlNode& parent, Numbering& numbering) {
-    const XmlNodes children = parent.children();
     const bool among_blocks = takes_blocks(parent);
     TextHash all;
-    for (auto begin = children.begin(); begin != children.end();) {
-      const auto end =
-          std::find_if(begin, children.end(), [](const XmlNode& node) { return flow_of(node) == Flow::Solid; });
-      const XmlNodes stretch(begin, end == children.end() || begin != end ? end : end + 1);
-      if (among_blocks && std::ranges::count(stretch, Flow::Firm, flow_of) > 0) {
+    for (XmlNodes rest = parent.children(); !rest.empty();) {
+      const XmlNodes stretch = first_stretch(rest);
+      rest = rest.subspan(stretch.size());
+      if (among_blocks && std::ranges::count(stretch, Display::Inline, display_of) > 0) {
         all.add(visit_paragraph(stretch, numbering));
-      } else {
-        for (const XmlNode& node : stretch) {
-          all.add(among_blocks && node.name == "ac:image" && flow_of(node) == Flow::Floating
-                      ? visit_paragraph({&node, 1}, numbering)
-                      : visit(node, numbering));
-        }
+        continue;
       }
-      begin += std::ssize(stretch);
+      for (const XmlNode& node : stretch) {
+        const bool is_lone_image = among_blocks && node.name == "ac:image" && display_of(node) == Display::Either;
+        all.add(is_lone_image ? visit_paragraph({&node, 1}, numbering) : visit(node, numbering));
+      }
     }
     return all;
   }
@@ -98,7 +85,7 @@ class Surveyor {
     TextHash text;
     if (node.is_text()) text.add(node.text());
     if (!node.is_element() || node.name == "ac:adf-fallback") return text;
-    if (is_one_of(node.name, {"thead", "tbody", "tfoot"})) return visit_children(node, numbering);
+    if (is_table_section(node.name)) return visit_children(node, numbering);
     const std::string block = block_type(node);
     const std::uint64_t type = hash_text(block.empty() ? node.name : block);
     constexpr auto kTargets =
@@ -127,13 +114,6 @@ class Surveyor {
 
 }  // namespace
 
-// Of parameters, only a title shows. An ADF fallback repeats its node for other readers.
-bool is_unseen(const XmlNode& node) {
-  if (node.name == "ac:parameter") return node.get("ac:name") != "title";
-  return is_one_of(node.name, {"ac:task-id", "ac:task-uuid", "ac:task-status", "ac:adf-attribute", "ac:adf-fallback",
-                               "ac:default-parameter"});
-}
+std::vector<Landmark> landmarks_of(const XmlNode& root) { return LandmarkFinder().run(root); }
 
-std::vector<Landmark> survey(const XmlNode& root) { return Surveyor().run(root); }
-
-}  // namespace markproof::confluence
+}  // namespace markproof::storage
