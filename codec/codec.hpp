@@ -74,6 +74,7 @@ struct Replay {
 struct StorageRequest {
   std::string_view markdown;
   std::optional<std::string_view> base;
+  std::optional<std::string_view> ancestor;  // for a merge: the page that the Markdown was exported from
 };
 
 // The bytes from `from` up to `to` are replaced by `text`.
@@ -104,6 +105,7 @@ enum class Call : std::uint8_t {
   StorageToMarkdown,            // transform
   MarkdownToStorage,            // push; it keeps the base's spelling
   MarkdownToNormalisedStorage,  // push; it keeps only the base's ids and the like
+  MergeStorage,                 // push, onto a base that has changed since the export; a conflict is a refusal
   RewriteStorage,               // transform: a page, read and written with its own spelling
   NormaliseStorage,             // transform: a page, read and written in the canonical spelling
   RewriteMarkdown,              // transform: Markdown, read and written with its own spelling
@@ -129,6 +131,7 @@ inline constexpr std::array kCalls = std::to_array<CallInfo>({
     {Call::StorageToMarkdown, "storageToMarkdown"},
     {Call::MarkdownToStorage, "markdownToStorage"},
     {Call::MarkdownToNormalisedStorage, "markdownToNormalisedStorage"},
+    {Call::MergeStorage, "mergeStorage"},
     {Call::RewriteStorage, "rewriteStorage"},
     {Call::NormaliseStorage, "normaliseStorage"},
     {Call::RewriteMarkdown, "rewriteMarkdown"},

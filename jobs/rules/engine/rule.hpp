@@ -34,6 +34,7 @@ struct Rule {
   const StreamChecks* while_streaming = nullptr;  // what it checks at each step, if its check is walk_streams
   // Null, or yielding null, if a test would be no simpler than running markproof.
   const TestTemplate* (*test)(CaseKind kind, const Capabilities& codec) = nullptr;
+  bool is_timing = false;  // its findings depend on the machine, so no baseline may list them
 };
 using Rules = std::vector<const Rule*>;
 
