@@ -12,6 +12,8 @@
 
 namespace markproof::confluence::testing {
 
+using storage::measure, storage::Metrics, storage::visible_text;
+
 inline std::string reads_back_fault(std::string_view what, const Node& document, const std::string& storage) {
   const Result<Node> again = read(storage);
   if (again && *again == document) return {};
@@ -51,13 +53,17 @@ inline std::string pushed_fault(std::string_view source, std::string_view base =
 
 // The first fault among every `stride`th edit of the page, from `first` on; or "".
 inline std::string edited_fault(std::string_view storage, std::size_t stride = 1, std::size_t first = 0) {
-  const EditablePage page = EditablePage::open(storage).value();
-  const std::vector<Edit> edits = page.edits();
+  const storage::Page page = storage::Page::read(storage).value();
+  const std::vector<storage::Edit> edits = storage::edits_of(page);
+  const std::string unedited = to_markdown(storage).value();
   for (std::size_t at = first % stride; at < edits.size(); at += stride) {
-    const std::string edited = page.markdown(edits[at]);
-    const Result<std::string> result = to_storage(edited, storage, Mode::Preserving);
-    const std::string fault = result ? page.check(edits[at], *result) : result.error().message;
-    if (!fault.empty()) return fmt::format("R4, {}: {}\n  gives {}", describe(edits[at]), fault, result.value_or(""));
+    const std::string markdown = to_markdown(storage::edited(page, edits[at])).value();
+    if (markdown == unedited) continue;
+    const Result<std::string> result = to_storage(markdown, storage, Mode::Preserving);
+    std::string fault = result ? judge_edit(page, edits[at], *result, Mode::Preserving) : result.error().message;
+    if (fault.empty() && to_markdown(*result) != markdown) fault = "the result has another export";
+    if (!fault.empty())
+      return fmt::format("R4, {}: {}\n  of {}\n  gives {}", describe(edits[at]), fault, storage, result.value_or(""));
   }
   return {};
 }

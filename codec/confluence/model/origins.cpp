@@ -30,21 +30,6 @@ bool take_number(std::string_view& text, std::size_t& number) {
   return true;
 }
 
-void collect_ids(const XmlNode& node, std::vector<Id>& ids) {
-  for (const XmlAttribute& attribute : node.attributes) {
-    if (is_id_attribute(attribute.name) || is_one_of(attribute.name, {"ac:ref", "ac:schema-version"})) {
-      ids.push_back({attribute.name, attribute.value(), &node});
-    }
-  }
-  for (const XmlNode& child : node.children()) {
-    if (is_id_element(child)) {
-      ids.push_back({child.name, child.text(), &node});
-    } else if (child.is_element() && child.name != "ac:adf-fallback") {
-      collect_ids(child, ids);
-    }
-  }
-}
-
 }  // namespace
 
 std::uint64_t shallow_value_digest(const Node& node) {
@@ -112,12 +97,6 @@ std::string own_xml(const Origin& origin) {
   std::string gaps;
   for (const TableGap& gap : gaps_of(origin)) gaps += gap.bytes;
   return concat({origin.head, gaps, origin.extra.get(kInner), origin.tail});
-}
-
-std::vector<Id> ids_within(const XmlNode& node) {
-  std::vector<Id> ids;
-  collect_ids(node, ids);
-  return ids;
 }
 
 }  // namespace markproof::confluence

@@ -11,7 +11,6 @@
 #include <string_view>
 #include <vector>
 
-#include "codec/confluence/xml/xml.hpp"
 #include "codec/document/node.hpp"
 
 namespace markproof::confluence {
@@ -62,14 +61,5 @@ void set_gaps(Origin& table, const TableGaps& gaps);
 
 // The block's own XML: its tags and its text, without the blocks within it.
 std::string own_xml(const Origin& origin);
-
-struct Id {
-  std::string_view name;
-  std::string value;
-  const XmlNode* holder = nullptr;
-};
-// The ids, comment refs, task ids and schema versions within the node, in order. An ADF fallback is only a rendered
-// copy of its node, and is left out.
-std::vector<Id> ids_within(const XmlNode& node);
 
 }  // namespace markproof::confluence

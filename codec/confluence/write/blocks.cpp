@@ -409,10 +409,4 @@ std::string write_fragment(std::span<const Node> blocks) {
   return std::move(writer).finish();
 }
 
-std::string write_block(const Node& block) {
-  BlockWriter writer(Mode::Preserving, nullptr);
-  was_bare(block) ? writer.write_text(block) : writer.write_block(block);
-  return std::move(writer).finish();
-}
-
 }  // namespace markproof::confluence

@@ -13,8 +13,6 @@ namespace markproof::confluence {
 
 // Blocks as preserving mode writes them, but new tasks get no ids.
 std::string write_fragment(std::span<const Node> blocks);
-// One block of any kind, without the bytes before it. A paragraph that had no tags gets none.
-std::string write_block(const Node& block);
 
 // In the canonical spelling, with nothing hidden.
 void write_inlines(std::string& out, std::span<const Node> inlines);

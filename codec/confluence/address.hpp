@@ -1,1 +1,0 @@
-#include "codec/confluence/model/address.hpp"

@@ -1,1 +1,0 @@
-#include "codec/confluence/model/words.hpp"

@@ -1,1 +1,0 @@
-#include "codec/confluence/write/fragments.hpp"

@@ -1,1 +1,0 @@
-#include "codec/confluence/xml/xml.hpp"
