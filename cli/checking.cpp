@@ -79,6 +79,7 @@ Result<> CheckingCommand::select(const Workload& workload) {
 Result<Verdict> CheckingCommand::check_job() {
   Job job = TRY(load());
   TRY(codec_.apply(job.codec));
+  TRY(settle_dialect(job));
   options_.arguments = words();
   if (list_ || estimate_ || shard_ || failures_first_) {
     const auto workload = TRY(make_workload(job));
