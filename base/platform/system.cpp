@@ -7,9 +7,11 @@
 #include <chrono>
 #include <cmath>
 #include <fstream>
+#include <iterator>
 #include <span>
 #include <sstream>
 
+#include "base/files.hpp"
 #include "base/text.hpp"
 
 namespace markproof {
@@ -18,22 +20,9 @@ namespace {
 
 volatile std::sig_atomic_t stop_asked = 0;
 
-double cpu_seconds_under(pid_t pid) {
-  clockid_t clock{};
-  timespec own{};
-  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &own) != 0) return 0;
-  double seconds = own.tv_sec + own.tv_nsec * 1e-9;
-
-  std::string line;
-  std::getline(std::ifstream(fmt::format("/proc/{}/stat", pid)), line);
-  std::istringstream fields(line.substr(line.rfind(')') + 1));
-  std::string skipped;
-  for (int field = 3; field < 16; ++field) fields >> skipped;  // 16 and 17 are cutime and cstime; see proc(5)
-  if (long user = 0, system = 0; fields >> user >> system) seconds += double(user + system) / sysconf(_SC_CLK_TCK);
-
+std::vector<pid_t> children_of(pid_t pid) {
   std::ifstream children(fmt::format("/proc/{0}/task/{0}/children", pid));
-  for (pid_t child = 0; children >> child;) seconds += cpu_seconds_under(child);
-  return seconds;
+  return {std::istream_iterator<pid_t>(children), {}};
 }
 
 // Hashes the program's notes, among which is the build id: the linker's own hash of the whole binary.
@@ -53,21 +42,55 @@ double monotonic_seconds() {
   return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-double family_cpu_seconds() { return cpu_seconds_under(getpid()); }
+double family_cpu_seconds() { return family_cpu_seconds(getpid()); }
+
+double family_cpu_seconds(pid_t pid) {
+  clockid_t clock{};
+  timespec own{};
+  if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &own) != 0) return 0;
+  double seconds = own.tv_sec + own.tv_nsec * 1e-9;
+
+  std::string line;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", pid)), line);
+  std::istringstream fields(line.substr(line.rfind(')') + 1));
+  std::string skipped;
+  for (int field = 3; field < 16; ++field) fields >> skipped;  // 16 and 17 are cutime and cstime; see proc(5)
+  if (long user = 0, system = 0; fields >> user >> system) seconds += double(user + system) / sysconf(_SC_CLK_TCK);
+
+  for (const pid_t child : children_of(pid)) seconds += family_cpu_seconds(child);
+  return seconds;
+}
+
+std::uint64_t family_memory_bytes(pid_t pid) {
+  std::uint64_t size = 0;
+  std::uint64_t resident = 0;
+  std::uint64_t from_files = 0;
+  std::ifstream(fmt::format("/proc/{}/statm", pid)) >> size >> resident >> from_files;
+  std::uint64_t bytes = (resident - std::min(resident, from_files)) * sysconf(_SC_PAGESIZE);
+  for (const pid_t child : children_of(pid)) bytes += family_memory_bytes(child);
+  return bytes;
+}
 
 std::size_t usable_cores() {
   cpu_set_t allowed;
   std::size_t cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : CPU_SETSIZE;
   // A container sees all of its host's cores, whatever its quota.
-  if (double quota = 0, period = 0; std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period) {
-    cores = std::min(cores, static_cast<std::size_t>(std::ceil(quota / period)));
-  }
+  double quota = 0;
+  double period = 0;
+  // Version 2 of control groups, then version 1, in which no quota is -1.
+  const bool limited = std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period ||
+                       (std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota &&
+                        std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period);
+  if (limited && quota > 0 && period > 0) cores = std::min(cores, static_cast<std::size_t>(std::ceil(quota / period)));
   return std::max<std::size_t>(cores, 1);
 }
 
-std::filesystem::path program_folder() {
+// Declared in files.hpp.
+std::filesystem::path shipped_path(const std::filesystem::path& relative) {
   std::error_code error;
-  return std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+  const auto home = std::filesystem::read_symlink("/proc/self/exe", error).parent_path();
+  const auto built = home / "share/markproof";
+  return (std::filesystem::exists(built, error) ? built : home.parent_path() / "share/markproof") / relative;
 }
 
 std::uint64_t program_hash() {

@@ -1,9 +1,10 @@
 // What this process can learn about itself and its machine.
 #pragma once
 
+#include <sys/types.h>
+
 #include <csignal>
 #include <cstdint>
-#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -15,11 +16,15 @@ double monotonic_seconds();
 // The processor time of this process, of the children that it has waited for and of its living descendants.
 double family_cpu_seconds();
 
+// Likewise for another process.
+double family_cpu_seconds(pid_t pid);
+
+// The memory that a process and its descendants have written to. Address space that is only reserved, of which a JVM,
+// V8 and Go take gigabytes, does not count.
+std::uint64_t family_memory_bytes(pid_t pid);
+
 // The cores that this process may use.
 std::size_t usable_cores();
-
-// The folder that holds the running program.
-std::filesystem::path program_folder();
 
 // Differs between any two builds of the running program.
 std::uint64_t program_hash();
