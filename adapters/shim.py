@@ -18,6 +18,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
+from markproof_shim.files import LoadedFiles, is_standard
+
 PROTOCOL = 1
 # Replies wait this long at most, so that markproof can tell a long batch from a hang.
 FLUSH_SECONDS = 0.05
@@ -32,6 +34,16 @@ class ContractError(Exception):
 
 def snake_case(name: str) -> str:
     return re.sub("[A-Z]", lambda capital: "_" + capital[0].lower(), name)
+
+
+def is_own_function(value: object) -> bool:
+    """Whether it can be called, and is not something like json.dumps that the module imported for its own use."""
+    home = sys.modules.get(getattr(value, "__module__", None) or "")
+    return callable(value) and not (home and is_standard(getattr(home, "__file__", None)))
+
+
+def field(result: object, name: str) -> Any:
+    return result.get(name) if isinstance(result, dict) else getattr(result, name, None)
 
 
 def text_reply(text: object) -> Reply:
@@ -65,20 +77,29 @@ class Server:
         self.kept: dict[int, object] = {}
         self.stream: Any = None
         self.loop: Any = None
+        preview_reply = text_reply if callable(getattr(codec, "render", None)) else document_reply
+        to_text = ["serialize", "format", "render", "toHtml"]
+        to_text += ["storageToMarkdown", "rewriteStorage", "normaliseStorage", "rewriteMarkdown"]
         self.calls: dict[str, Callable[[Any], Reply]] = {
-            "parse": lambda source: document_reply(self.wait(codec.parse(source))),
-            "serialize": lambda document: text_reply(self.wait(codec.serialize(document))),
-            "fromDocument": lambda document: document_reply(self.wait(codec.from_document(document))),
-            "storageToMarkdown": lambda storage: text_reply(self.wait(codec.storage_to_markdown(storage))),
-            "markdownToStorage": self.markdown_to_storage,
+            **{name: self.direct(name, document_reply) for name in ("parse", "fromDocument")},
+            **{name: self.direct(name, text_reply) for name in to_text},
+            **{name: self.push(name) for name in ("markdownToStorage", "markdownToNormalisedStorage")},
+            "preview": self.direct("preview", preview_reply),
             "parseSlice": self.parse_slice,
             "openStream": self.step_stream,
+            "reparse": self.reparse,
         }
 
     def hello(self) -> Reply:
         calls = [name for name in self.calls if callable(getattr(self.codec, snake_case(name), None))]
+        others = [
+            name
+            for name, value in vars(self.codec).items()
+            if name not in map(snake_case, calls) and not name.startswith("_") and is_own_function(value)
+        ]
         version = getattr(self.codec, "version", "")
-        return {"protocol": PROTOCOL, "calls": calls, "version": str(version() if callable(version) else version)}
+        version = version() if callable(version) else version
+        return {"protocol": PROTOCOL, "calls": calls, "version": str(version), "others": others}
 
     def wait(self, value: Any) -> Any:
         if type(value) in (str, dict, list) or not isinstance(value, Awaitable):
@@ -89,24 +110,40 @@ class Server:
             self.loop = asyncio.new_event_loop()
         return self.loop.run_until_complete(value)
 
-    def markdown_to_storage(self, request: Reply) -> Reply:
-        return text_reply(self.wait(self.codec.markdown_to_storage(request["markdown"], request.get("base"))))
+    def direct(self, name: str, reply: Callable[[object], Reply]) -> Callable[[Any], Reply]:
+        function: Any = getattr(self.codec, snake_case(name), None)
+        return lambda value: reply(self.wait(function(value)))
+
+    def push(self, name: str) -> Callable[[Any], Reply]:
+        function: Any = getattr(self.codec, snake_case(name), None)
+        return lambda request: text_reply(self.wait(function(request["markdown"], request.get("base"))))
 
     def parse_slice(self, request: Reply) -> Reply:
         if "previous" in request and request["previous"] not in self.kept:
             raise ContractError("a call that had succeeded failed when it was made again after a restart")
         previous = self.kept[request["previous"]] if "previous" in request else None
         result = self.wait(self.codec.parse_slice(request["source"], previous=previous, partial=request["partial"]))
-        field = result.get if isinstance(result, dict) else lambda name: getattr(result, name, None)
-        if field("document") is None:
+        if field(result, "document") is None:
             raise ContractError("no checkpoint came back: return a dict with `document` and `segment_ends`")
         self.kept[request["keep"]] = result
         return {
-            "document": field("document"),
-            "segmentEnds": field("segment_ends"),
-            "stateKey": field("state_key"),
-            "parsedBytes": field("parsed_bytes"),
+            "document": field(result, "document"),
+            "segmentEnds": field(result, "segment_ends"),
+            "stateKey": field(result, "state_key"),
+            "parsedBytes": field(result, "parsed_bytes"),
         }
+
+    def reparse(self, request: Reply) -> Reply:
+        """Parses the source, then makes each edit. The protocol's offsets count bytes, and the module's characters."""
+        source, result = "", None
+        for edit in [{"from": 0, "to": 0, "text": request["source"]}, *request["edits"]]:
+            start, end = (len(source.encode()[: edit[key]].decode()) for key in ("from", "to"))
+            source = source[:start] + edit["text"] + source[end:]
+            arguments = {"previous": result, "from_": start, "to": end, "text": edit["text"]}
+            result = self.wait(self.codec.reparse(source, **arguments))
+            if field(result, "document") is None:
+                raise ContractError("return a dict with `document`")
+        return {"document": field(result, "document")}
 
     def step_stream(self, step: Reply) -> Reply:
         if step.get("open"):
@@ -157,6 +194,20 @@ def load(path: Path) -> ModuleType:
     return module
 
 
+def start(path: Path) -> tuple[Server, Reply]:
+    loaded = LoadedFiles()
+    server = Server(load(path))
+    hello = {**server.hello(), "files": loaded.finish()}
+    globs = os.environ.get("MARKPROOF_COVERAGE")
+    if globs is not None:
+        from markproof_shim.coverage import Coverage
+
+        coverage = Coverage(path, [glob for glob in globs.split("\n") if glob], hello["files"])
+        server.calls["coverage"] = lambda request: {"document": coverage.answer(request)}
+        hello["calls"].append("coverage")
+    return server, hello
+
+
 def describe_load_error(error: Exception) -> str:
     """The traceback from the module's first frame on."""
     trace = error.__traceback__
@@ -170,8 +221,7 @@ def main(module: str, input_fd: str = "0", output_fd: str = "1") -> int:
         # From here on, whatever the module prints is console output.
         os.dup2(2, int(output_fd))
         try:
-            server = Server(load(Path(module).resolve()))
-            hello = server.hello()
+            server, hello = start(Path(module).resolve())
         except Exception as error:
             output.write(encode({"error": describe_load_error(error)}).encode() + b"\n")
             return 2

@@ -11,10 +11,14 @@ struct CodecFlags {
   std::vector<Flag> flags();
   Result<> apply(CodecSpec& spec) const;
   void quote(std::vector<std::string>& words) const;
+  [[nodiscard]] bool names_a_codec() const { return name || command || format_command || render_command; }
 
   std::optional<std::string> name;
   std::optional<std::string> command;
+  std::optional<std::string> format_command;
+  std::optional<std::string> render_command;
   std::optional<std::string> id;
+  bool keep_going = false;
 };
 
 }  // namespace markproof::cli

@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <charconv>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -99,6 +100,8 @@ Result<Verdict> run_to_the_end(int argc, char** argv) try {
 }  // namespace markproof::cli
 
 int main(int argc, char** argv) {
+  // A closed pipe is then a failed write, and the reports in --out are still finished.
+  std::signal(SIGPIPE, SIG_IGN);
   const auto verdict = markproof::cli::run_to_the_end(argc, argv);
   if (verdict) return static_cast<int>(*verdict);
   std::fprintf(stderr, "markproof: %s\n", markproof::printable(verdict.error().message).c_str());

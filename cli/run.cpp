@@ -67,7 +67,8 @@ Result<coordinator::Served> coordinate(const Job& job, const Workload& workload,
                                     .quiet = options.quiet,
                                     .started = started,
                                     .linger_seconds = options.linger_seconds,
-                                    .status = options.status};
+                                    .status = options.status,
+                                    .before_dismissal = options.before_dismissal};
   serving.look_around = [&]() -> Result<std::vector<std::uint64_t>> { return TRY(look_in_on(crew)).lost; };
   const wire::Hello codec = TRY(learn_codec(job, options, listener, crew, serving.early));
   TRY(store.begin(make_header(job, workload, codec, options)));
@@ -76,7 +77,8 @@ Result<coordinator::Served> coordinate(const Job& job, const Workload& workload,
                                            .codec_build = store.header().codec_build,
                                            .job = std::make_shared<std::string>(encode_job(for_workers(job))),
                                            .workload = &workload,
-                                           .selection = &store.header().selection};
+                                           .selection = &store.header().selection,
+                                           .keeps_workers = options.before_dismissal != nullptr};
   return coordinator::serve(assignment, listener, store, serving);
 }
 
@@ -92,6 +94,10 @@ void rebase(std::string& path, const fs::path& started_in) {
 Result<Run> run_job(const Job& job, const RunOptions& options) {
   const double started = monotonic_seconds();
   if (options.resume && !options.out) return fail("--resume needs --out, the folder of the run to resume");
+  if (options.resume && !job.codec.has_build()) {
+    return fail(
+        "--resume: markproof cannot tell whether a command's codec has changed; name its build with --codec-id");
+  }
   // A file size limit is then a failed write, like a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   const auto workload = TRY(make_workload(job));

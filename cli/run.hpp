@@ -10,6 +10,7 @@
 #include "coordinator/run_store.hpp"
 #include "coordinator/status_server.hpp"
 #include "jobs/job.hpp"
+#include "results/triage/helpers.hpp"
 #include "worker/worker.hpp"
 
 namespace markproof::cli {
@@ -30,12 +31,14 @@ struct RunOptions {
   double linger_seconds = 0;
   coordinator::StatusServer* status = nullptr;
   worker::CodecOpener open = open_codec;
+  // Called once the last result is stored, while the workers and their codecs can still help.
+  std::function<Result<>(coordinator::RunStore&, Helpers&)> before_dismissal;
 };
 
 struct Run {
   std::unique_ptr<coordinator::RunStore> store;  // a FinishedRun
-  Result<> ending;                               // an Error if the run stopped before all was checked
-  std::vector<double> section_seconds;           // workers' time on each section
+  Result<> ending;                      // an Error if the run stopped early, unless the codec's faults stopped it
+  std::vector<double> section_seconds;  // workers' time on each section
 };
 
 // Coordinates the job until it ends. No process or socket is left on return. Fails if the run could not start.

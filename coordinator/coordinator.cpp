@@ -29,6 +29,7 @@ Coordinator::Coordinator(Assignment assignment, Timing timing, Ledger& ledger, d
       backlog_(assignment_.selection->sections(assignment_.workload->sections()), walks_.positions(),
                ledger.totals.done, timing.shard_seconds),
       last_staffed_(now) {
+  ledger.totals.events.erase(event::kStoppedByFaults);
   if (Result<> restored = walks_.restore(); !restored) end(std::move(restored));
   hand_out(now);
 }
@@ -48,7 +49,7 @@ void Coordinator::receive(const wire::Message& message, double now) {
   } else if (message.run != assignment_.run) {
     // Only a Welcome gives the run's id away, so knowing it shows that a worker was admitted, perhaps before a restart.
     outbox_.messages.push_back({wire::Rejoin{}, message.run, message.worker, message.sequence});
-  } else if (ending_) {
+  } else if (dismissed_) {
     send(message.worker, message.sequence, finish());
   } else if (request != nullptr) {
     on_request(message, *request, now);
@@ -64,7 +65,7 @@ void Coordinator::on_hello(const wire::Message& message, const wire::Hello& hell
                   fmt::format("its codec build is {} and the run's is {}; give both the same markproof and --codec",
                               hello.codec_build, assignment_.codec_build));
   }
-  if (ending_) return send(message.worker, message.sequence, finish());
+  if (dismissed_) return send(message.worker, message.sequence, finish());
   last_staffed_ = now;
   ++ledger_.totals.events[event::kWorkerJoined];
   const double heartbeat = std::min(timing_.lease_seconds / kHeartbeatsPerLease, kLongestHeartbeatSeconds);
@@ -89,16 +90,22 @@ void Coordinator::on_request(const wire::Message& message, const wire::Request& 
   if (message.sequence < worker.sequence) return;
   if (message.sequence > worker.sequence) {
     worker.sequence = message.sequence;
-    const bool sound = !request.work || plausible(*request.work);
+    const wire::Work* work = request.work.get();
+    if (work != nullptr && work->errand) {
+      errands_.settle(work->errand->number, work->errand->bytes);
+      ledger_.totals.cpu_seconds += work->cpu_seconds;
+    }
+    const bool has_cases = work != nullptr && !ending_;
+    const bool sound = !has_cases || plausible(*work);
     if (!sound) ++ledger_.totals.events[event::kBadFrame];
-    const bool recorded = sound && request.work && accept(worker, *request.work);
+    const bool recorded = sound && has_cases && accept(worker, *work);
     // Leases overlap only if they are copies, so in the usual case no other lease needs a look.
-    const bool sole = recorded && worker.lease && !worker.lease->shared && holds(worker.lease->shard, *request.work);
+    const bool sole = recorded && worker.lease && !worker.lease->shared && holds(worker.lease->shard, *work);
     release(worker, !sound);
     idle_.insert(message.worker);
     if (recorded && !sole) cancel_needless_leases();
     hand_out(now);
-    if (worker.lease || ending_) return;
+    if (worker.lease || dismissed_) return;
   } else if (!worker.lease && !idle_.contains(message.worker)) {
     return send(message.worker, worker.sequence, wire::Cancel{});
   }
@@ -116,7 +123,10 @@ void Coordinator::on_goodbye(const wire::Message& message, const wire::Goodbye& 
   if (message.run != assignment_.run) return;
   forget(message.worker, false);
   if (ending_) return;
-  if (goodbye.fatal) {
+  if (goodbye.too_faulty) {
+    ledger_.totals.events[event::kStoppedByFaults] = 1;
+    end({});
+  } else if (goodbye.fatal) {
     rules_failed_ = true;
     end(fail("{}", goodbye.error));
   } else if (!goodbye.error.empty()) {
@@ -153,6 +163,7 @@ bool Coordinator::accept(Worker& worker, const wire::Work& work) {
     end(std::move(recorded));
     return false;
   }
+  totals.reached.add(work.reached);
   ++totals.events[event::kShardDone];
   totals.events[event::kShardMicroseconds] += static_cast<std::uint64_t>(std::min(work.seconds, 1e9) * 1e6);
   const auto bucket = std::ranges::lower_bound(event::kShardSeconds, work.seconds) - event::kShardSeconds.begin();
@@ -169,7 +180,7 @@ bool Coordinator::wanted(const Shard& shard) const {
 // After a copy or a late result. What is left of each lease goes back at once, and its worker is sent to ask again.
 void Coordinator::cancel_needless_leases() {
   for (auto& [id, worker] : workers_) {
-    if (!worker.lease || wanted(worker.lease->shard)) continue;
+    if (!worker.lease || worker.lease->errand || (!ending_ && wanted(worker.lease->shard))) continue;
     release(worker, false);
     send(id, worker.sequence, wire::Cancel{});
   }
@@ -177,7 +188,9 @@ void Coordinator::cancel_needless_leases() {
 
 void Coordinator::release(Worker& worker, bool lost) {
   if (!worker.lease) return;
-  Shard shard = std::exchange(worker.lease, std::nullopt)->shard;
+  Holding held = *std::exchange(worker.lease, std::nullopt);
+  if (held.errand) return errands_.settle(*held.errand, std::nullopt);
+  Shard& shard = held.shard;
   if (shard.step ? !wanted(shard) : ledger_.totals.done.covers(shard.positions)) return;
   if (lost) ++ledger_.totals.events[event::kShardLost];
   const auto holds_copy = [&](const auto& other) {
@@ -212,6 +225,10 @@ void Coordinator::tick(double now) {
   }
   if (!workers_.empty()) last_staffed_ = now;
   for (const std::uint64_t id : silent) forget(id, true);
+  // With nobody left to run them, errands go unanswered.
+  while (const auto errand = now - last_staffed_ > timing_.lease_seconds ? errands_.take() : std::nullopt) {
+    errands_.settle(*errand, std::nullopt);
+  }
   if (ending_) return;
   if (!silent.empty()) {
     outbox_.notes.push_back(fmt::format("lost {} worker(s), silent for {:g} s; their work goes to others",
@@ -239,6 +256,7 @@ void Coordinator::watch_for_workers(double now) {
 
 void Coordinator::hand_out(double now) {
   if (ledger_.totals.done.size() == assignment_.selection->size()) end({});
+  while (const auto errand = idle_.empty() ? std::nullopt : errands_.take()) grant(*idle_.begin(), {.errand = errand});
   while (!ending_ && !idle_.empty()) {
     const std::uint64_t id = *idle_.begin();
     // Steps come first: a wave cannot start before the last is whole, and other work fills the gaps.
@@ -271,6 +289,10 @@ void Coordinator::grant(std::uint64_t id, const Holding& holding) {
 
 void Coordinator::answer(std::uint64_t id, const Worker& worker) {
   if (!worker.lease) return send(id, worker.sequence, wire::Wait{});
+  if (const auto errand = worker.lease->errand) {
+    if (!errands_.awaited(*errand)) return send(id, worker.sequence, wire::Cancel{});
+    return send(id, worker.sequence, wire::Lease{.errand = wire::Errand{*errand, errands_.request(*errand)}});
+  }
   const Shard& shard = worker.lease->shard;
   send(id, worker.sequence,
        wire::Lease{shard.positions, assignment_.selection->indexes(shard.positions), timing_.shard_seconds, shard.step,
@@ -280,6 +302,16 @@ void Coordinator::answer(std::uint64_t id, const Worker& worker) {
 void Coordinator::end(Result<> ending) {
   if (ending_) return;
   ending_ = std::move(ending);
+  *ending_&& assignment_.keeps_workers ? cancel_needless_leases() : dismiss();
+}
+
+void Coordinator::send_errands(std::span<const std::string> requests, double now) {
+  errands_.begin(requests);
+  hand_out(now);
+}
+
+void Coordinator::dismiss() {
+  if (std::exchange(dismissed_, true)) return;
   for (const auto& [id, worker] : workers_) send(id, worker.sequence, finish());
 }
 

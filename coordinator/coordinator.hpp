@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "coordinator/backlog.hpp"
+#include "coordinator/errands.hpp"
 #include "coordinator/ledger.hpp"
 #include "coordinator/selection.hpp"
 #include "coordinator/walks.hpp"
@@ -29,6 +30,7 @@ struct Assignment {
   std::shared_ptr<const std::string> job;  // as workers get it
   const Workload* workload = nullptr;
   const Selection* selection = nullptr;
+  bool keeps_workers = false;  // for errands after a good end, until `dismiss`
 };
 
 struct Outbox {
@@ -51,9 +53,13 @@ class Coordinator {
   void tick(double now);
   // For a worker that is known to be dead, so that its lease need not run out.
   void lose(std::uint64_t worker, double now);
+  // Starts a round of errands, once the run has ended and its workers are kept.
+  void send_errands(std::span<const std::string> requests, double now);
+  Errands& errands() { return errands_; }
+  void dismiss();
   Outbox take_outbox() { return std::exchange(outbox_, {}); }
 
-  // Set once all is done or the run cannot go on. From then on every worker is told so.
+  // Set once all is done or the run cannot go on. From then on every worker is told so, unless they are kept.
   [[nodiscard]] const std::optional<Result<>>& ending() const { return ending_; }
   // Whether the run ended on an error of the rules, which the same codec build would give again.
   [[nodiscard]] bool rules_failed() const { return rules_failed_; }
@@ -66,8 +72,9 @@ class Coordinator {
   struct Holding {
     Shard shard;
     double since = 0;
-    double patience = 0;  // after this long, an idle worker gets a copy
-    bool shared = false;  // it is a copy, or has been copied
+    double patience = 0;                  // after this long, an idle worker gets a copy
+    bool shared = false;                  // it is a copy, or has been copied
+    std::optional<std::uint64_t> errand;  // in place of the shard
   };
   struct Worker {
     std::uint64_t sequence = 0;
@@ -106,11 +113,13 @@ class Coordinator {
   Ledger& ledger_;
   Walks walks_;
   Backlog backlog_;
+  Errands errands_;
   std::map<std::uint64_t, Worker> workers_;
   std::set<std::uint64_t> idle_;  // those that wait for a lease
   double last_staffed_;
   bool said_unstaffed_ = false;
   std::optional<Result<>> ending_;
+  bool dismissed_ = false;
   bool rules_failed_ = false;
   Outbox outbox_;
 };

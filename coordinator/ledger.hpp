@@ -21,6 +21,8 @@ inline constexpr const char* kShardDiscarded = "shards_discarded";
 inline constexpr const char* kShardMicroseconds = "shard_microseconds";
 inline constexpr const char* kWorkerJoined = "workers_joined";
 inline constexpr const char* kWorkerRefused = "workers_refused";
+// 1 if the run was cut short because the codec hangs or crashes on many inputs.
+inline constexpr const char* kStoppedByFaults = "stopped_by_faults";
 inline constexpr const char* kBadFrame = "bad_frames";
 inline constexpr const char* kFailedHandshake = "failed_handshakes";
 
@@ -42,6 +44,7 @@ struct Totals {
   Tally tally;
   CountsByClass findings;  // with signatures for classes
   Tally events;
+  CodeSet reached;  // of the codec's source, if coverage is measured
   double cpu_seconds = 0;
   double wall_seconds = 0;
   std::uint64_t ended_at = 0;  // Unix time of the last work

@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "base/platform/limits.hpp"
+#include "base/platform/peers.hpp"
 #include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "schema/socket.hpp"
@@ -63,9 +64,23 @@ struct Listener::State {
   std::optional<wire::HandshakeMonitor> handshakes;
   zmq::socket_t socket;
   std::unordered_map<std::uint64_t, std::string> routes;
+  bool checks_users = false;  // with no secret, a TCP connection must be this user's
 
   ~State() {
     if (socket) zmq_socket_monitor(socket.handle(), nullptr, 0);
+  }
+
+  // Notes the worker's route, or tells it why not.
+  bool admits(const std::string& route, const zmq::message_t& frame, std::uint64_t worker, OwnConnections& own) {
+    const auto known = routes.find(worker);
+    if (known != routes.end() && known->second == route) return true;
+    if (checks_users && !own.include_peer_of(zmq_msg_get(frame.handle(), ZMQ_SRCFD))) {
+      const wire::Refusal refusal{"with no --secret-file, it admits only processes of its own user"};
+      if (wire::send_frame(socket, route, ZMQ_SNDMORE)) wire::send_frame(socket, wire::encode({refusal, 0, worker}));
+      return false;
+    }
+    routes[worker] = route;
+    return true;
   }
 
   // CURVE alone would admit anyone who knows the coordinator's public key.
@@ -95,21 +110,22 @@ Result<Listener> Listener::bind_private() {
 }
 
 Result<Listener> Listener::bind(const std::string& endpoint, const std::optional<wire::Keys>& keys,
-                                bool own_user_only) try {
+                                bool is_private) try {
   allow_many_descriptors();
   auto it = std::make_unique<State>();
   it->keys = keys;
+  it->checks_users = !keys && endpoint.starts_with("tcp://");
   // ZeroMQ hangs up on a frame above its limit without telling us. With some room, one that is just too large is
   // counted.
   it->socket = wire::make_socket(it->context, zmq::socket_type::router, wire::kMaxWorkerFrame * 5 / 4);
-  it->socket.set(zmq::sockopt::linger, own_user_only ? 0 : kFarewellMilliseconds);
+  it->socket.set(zmq::sockopt::linger, is_private ? 0 : kFarewellMilliseconds);
   it->socket.set(zmq::sockopt::router_mandatory, true);
   it->socket.set(zmq::sockopt::rcvhwm, 4);
   it->socket.set(zmq::sockopt::sndhwm, 16);
   it->socket.set(zmq::sockopt::backlog, 4096);
   it->socket.set(zmq::sockopt::tcp_keepalive, 1);
   it->socket.set(zmq::sockopt::ipv6, endpoint.contains('['));
-  if (const uid_t user = geteuid(); own_user_only) {
+  if (const uid_t user = geteuid(); !keys && endpoint.starts_with("ipc://")) {
     if (zmq_setsockopt(it->socket.handle(), ZMQ_IPC_FILTER_UID, &user, sizeof user) != 0) throw zmq::error_t();
   }
   if (keys) {
@@ -129,7 +145,7 @@ Result<Listener> Listener::bind(const std::string& endpoint, const std::optional
 std::string Listener::endpoint() const { return state_->socket.get(zmq::sockopt::last_endpoint); }
 
 std::string Listener::local_endpoint() const {
-  return replace_all(replace_all(endpoint(), "//0.0.0.0:", "//127.0.0.1:"), "//[::]:", "//[::1]:");
+  return replace_all(replace_all(endpoint(), "//0.0.0.0:", "//127.0.0.1:"), "//[::]:", "//127.0.0.1:");
 }
 
 Listener::Arrivals Listener::receive(double seconds) {
@@ -140,6 +156,7 @@ Listener::Arrivals Listener::receive(double seconds) {
   if (it.keys) it.answer_the_door();
 
   Arrivals arrivals;
+  OwnConnections own;
   while (const auto succeeded = it.handshakes->next()) arrivals.failed_handshakes += *succeeded ? 0 : 1;
   for (std::size_t count = 0, bytes = 0; count < kMaxArrivals && bytes < kMaxArrivalBytes; ++count) {
     const auto frames = wire::receive_frames(it.socket);
@@ -147,7 +164,10 @@ Listener::Arrivals Listener::receive(double seconds) {
     bytes += frames.back().size();
     const bool fits = frames.size() == 2 && frames[1].size() <= wire::kMaxWorkerFrame;
     if (auto message = fits ? wire::decode(frames[1].to_string_view()) : std::nullopt) {
-      it.routes[message->worker] = frames[0].to_string();
+      if (!it.admits(frames[0].to_string(), frames[1], message->worker, own)) {
+        ++arrivals.strangers;
+        continue;
+      }
       arrivals.messages.push_back(*std::move(message));
     } else {
       ++arrivals.bad_frames;

@@ -20,9 +20,11 @@ class Listener {
     std::vector<wire::Message> messages;
     std::uint64_t bad_frames = 0;
     std::uint64_t failed_handshakes = 0;
+    std::uint64_t strangers = 0;  // messages from another user's processes
   };
 
-  // With keys, only workers that hold the same secret get through. Without, any bind beyond loopback is refused.
+  // With keys, only workers that hold the same secret get through. Without, only this user's do, and any bind
+  // beyond loopback is refused.
   static Result<Listener> bind(const std::string& endpoint, const std::optional<wire::Keys>& keys);
   // A socket that only this user's processes can reach, and that leaves no file behind.
   static Result<Listener> bind_private();
@@ -42,7 +44,7 @@ class Listener {
  private:
   struct State;
   explicit Listener(std::unique_ptr<State> state);
-  static Result<Listener> bind(const std::string& endpoint, const std::optional<wire::Keys>& keys, bool own_user_only);
+  static Result<Listener> bind(const std::string& endpoint, const std::optional<wire::Keys>& keys, bool is_private);
   std::unique_ptr<State> state_;
 };
 

@@ -20,7 +20,7 @@ constexpr double kWarningSeconds = 30;
 
 double own_cpu_seconds() { return double(std::clock()) / CLOCKS_PER_SEC; }
 
-class Server {
+class Server final : private Helpers {
  public:
   Server(const Assignment& assignment, Listener& listener, RunStore& store, const ServeOptions& options)
       : listener_(listener),
@@ -35,6 +35,7 @@ class Server {
   Served run() {
     Result<> ending = until_the_end();
     if (Result<> saved = commit(); !saved) ending = std::move(saved);
+    if (ending && options_.before_dismissal) ending = lend_workers();
     publish(false);
     // Workers are told only of an end that the store holds. After any other, they wait for a resumed coordinator.
     if (logic_.rules_failed() || ending) linger();
@@ -42,6 +43,31 @@ class Server {
   }
 
  private:
+  Result<> lend_workers() {
+    const Result<> used = options_.before_dismissal(store_, *this);
+    now_ = monotonic_seconds();
+    const Result<> saved = commit();
+    return used ? saved : used;
+  }
+
+  [[nodiscard]] std::size_t count() const override {
+    return std::max<std::size_t>(logic_.staffing().busy + logic_.staffing().idle, 1);
+  }
+
+  Result<std::vector<std::optional<std::string>>> ask(std::span<const std::string> requests) override {
+    // What arrived while the caller was busy shows that its workers are still there.
+    take_in(listener_.receive(0));
+    for (logic_.send_errands(requests, now_); !logic_.errands().done();) {
+      flush();
+      take_in(listener_.receive(kTickSeconds));
+      if (now_ < next_tick_) continue;
+      TRY(tick());
+      publish(true);
+    }
+    flush();
+    return logic_.errands().take_answers();
+  }
+
   Result<> until_the_end() {
     TRY(store_.commit());
     publish(true);
@@ -58,12 +84,14 @@ class Server {
   void take_in(const Listener::Arrivals& arrivals) {
     now_ = monotonic_seconds();
     for (const wire::Message& message : arrivals.messages) logic_.receive(message, now_);
-    count(event::kBadFrame, arrivals.bad_frames, "dropped a malformed or oversized message");
-    count(event::kFailedHandshake, arrivals.failed_handshakes,
-          "turned away a connection that failed the handshake: it has another secret or none, or is no worker");
+    warn_of(event::kBadFrame, arrivals.bad_frames, "dropped a malformed or oversized message");
+    warn_of(event::kFailedHandshake, arrivals.failed_handshakes,
+            "turned away a connection that failed the handshake: it has another secret or none, or is no worker");
+    warn_of(event::kWorkerRefused, arrivals.strangers,
+            "turned away a process of another user; --secret-file admits one");
   }
 
-  void count(const char* name, std::uint64_t times, const char* warning) {
+  void warn_of(const char* name, std::uint64_t times, const char* warning) {
     if (times == 0) return;
     store_.totals.events[name] += times;
     if (now_ < next_warning_[name]) return;
@@ -75,7 +103,7 @@ class Server {
     next_tick_ = now_ + kTickSeconds;
     for (const std::uint64_t worker : TRY(options_.look_around())) logic_.lose(worker, now_);
     logic_.tick(now_);
-    progress_.update(store_.totals, logic_.staffing(), now_);
+    if (!logic_.ending()) progress_.update(store_.totals, logic_.staffing(), now_);
     if (now_ < next_commit_ || logic_.ending()) return {};
     flush();
     listener_.forget_workers_unless([&](std::uint64_t worker) { return logic_.knows(worker); });
@@ -116,6 +144,7 @@ class Server {
   }
 
   void linger() {
+    logic_.dismiss();
     flush();
     for (const double end = monotonic_seconds() + options_.linger_seconds; monotonic_seconds() < end;) {
       for (const wire::Message& message : listener_.receive(kTickSeconds).messages) logic_.receive(message, now_);

@@ -7,6 +7,7 @@
 #include "coordinator/listener.hpp"
 #include "coordinator/run_store.hpp"
 #include "coordinator/status_server.hpp"
+#include "results/triage/helpers.hpp"
 
 namespace markproof::coordinator {
 
@@ -20,6 +21,8 @@ struct ServeOptions {
   std::vector<wire::Message> early;  // what arrived before the run could start
   // Asked a few times a second. It names the workers that are known to have died; its Error stops the run.
   std::function<Result<std::vector<std::uint64_t>>()> look_around;
+  // Called after a good end has been committed, with the workers as helpers. Assignment::keeps_workers goes with it.
+  std::function<Result<>(RunStore&, Helpers&)> before_dismissal;
 };
 
 struct Served {

@@ -57,11 +57,16 @@ auto pack(Builder& out, const Explored& it) {
 }
 fb::Step pack(std::optional<Step> step) { return step ? fb::Step(step->wave, step->number) : fb::Step(); }
 
+Offset<fb::Errand> pack(Builder& out, const std::optional<Errand>& it) {
+  return it ? fb::CreateErrand(out, it->number, it->bytes ? out.CreateString(*it->bytes) : 0) : 0;
+}
+
 auto pack(Builder& out, const Work& it) {
   const fb::Range positions(it.positions.begin, it.positions.end);
   const fb::Step step = pack(it.step);
   return fb::CreateWork(out, &positions, pack_all(out, it.result.tally), pack_all(out, it.result.findings), it.seconds,
-                        it.cpu_seconds, it.step ? &step : nullptr, it.step ? pack(out, it.explored) : 0);
+                        it.cpu_seconds, it.step ? &step : nullptr, it.step ? pack(out, it.explored) : 0,
+                        it.reached.empty() ? 0 : out.CreateString(it.reached.encode()), pack(out, it.errand));
 }
 
 auto pack(Builder& out, const Hello& it) {
@@ -84,14 +89,16 @@ auto pack(Builder& out, const Lease& it) {
   for (const Range range : it.indexes) indexes.emplace_back(range.begin, range.end);
   const fb::Step step = pack(it.step);
   return fb::CreateLease(out, &positions, out.CreateVectorOfStructs(indexes), it.seconds, it.step ? &step : nullptr,
-                         it.step ? pack(out, it.task) : 0);
+                         it.step ? pack(out, it.task) : 0, pack(out, it.errand));
 }
 auto pack(Builder& out, const Heartbeat& /*it*/) { return fb::CreateHeartbeat(out); }
 auto pack(Builder& out, const Wait& /*it*/) { return fb::CreateWait(out); }
 auto pack(Builder& out, const Cancel& /*it*/) { return fb::CreateCancel(out); }
 auto pack(Builder& out, const Rejoin& /*it*/) { return fb::CreateRejoin(out); }
 auto pack(Builder& out, const Over& it) { return fb::CreateOver(out, out.CreateString(it.error)); }
-auto pack(Builder& out, const Goodbye& it) { return fb::CreateGoodbye(out, out.CreateString(it.error), it.fatal); }
+auto pack(Builder& out, const Goodbye& it) {
+  return fb::CreateGoodbye(out, out.CreateString(it.error), it.fatal, it.too_faulty);
+}
 
 template <typename Table>
 std::pair<fb::Body, Offset<void>> tagged(Offset<Table> table) {
@@ -120,7 +127,7 @@ class Unpacker {
       case fb::Body::Cancel: return Cancel{};
       case fb::Body::Rejoin: return Rejoin{};
       case fb::Body::Over: return Over{unpack(it.body_as_Over()->error())};
-      case fb::Body::Goodbye: return Goodbye{unpack(it.body_as_Goodbye()->error()), it.body_as_Goodbye()->fatal()};
+      case fb::Body::Goodbye: return unpack(it.body_as_Goodbye());
       default: throw Malformed{};
     }
   }
@@ -179,12 +186,24 @@ class Unpacker {
             unpack_all<Tally>(it->tally())};
   }
 
+  Goodbye unpack(const fb::Goodbye* it) { return {unpack(it->error()), it->fatal(), it->too_faulty()}; }
+  std::optional<Errand> unpack(const fb::Errand* it) {
+    if (it == nullptr) return std::nullopt;
+    return Errand{it->number(), it->bytes() != nullptr ? std::optional(unpack(it->bytes())) : std::nullopt};
+  }
+
   std::shared_ptr<Work> unpack(const fb::Work* it) {
     if (it == nullptr) return nullptr;
     Work work{.positions = unpack(it->positions()),
               .result = {unpack_all<Tally>(it->tally()), unpack_all<std::vector<Finding>>(it->findings())},
               .seconds = duration(it->seconds()),
-              .cpu_seconds = duration(it->cpu_seconds())};
+              .cpu_seconds = duration(it->cpu_seconds()),
+              .errand = unpack(it->errand())};
+    if (it->reached() != nullptr) {
+      auto reached = CodeSet::decode(unpack(it->reached()));
+      require(reached.has_value());
+      work.reached = *std::move(reached);
+    }
     if (const fb::Step* step = it->step()) {
       require(it->explored() != nullptr);
       work.step = Step{step->wave(), step->number()};
@@ -214,6 +233,8 @@ class Unpacker {
       lease.step = Step{step->wave(), step->number()};
       lease.task = {task->index(), unpack(task->prefixes()), unpack_all<std::vector<Stretch>>(task->states())};
     }
+    lease.errand = unpack(it->errand());
+    require(!lease.errand || lease.errand->bytes);
     return lease;
   }
 

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "base/platform/system.hpp"
+#include "codec/coverage.hpp"
 #include "jobs/workload.hpp"
 
 namespace markproof::wire {
@@ -26,6 +27,11 @@ struct Step {
   bool operator==(const Step&) const = default;
 };
 
+struct Errand {
+  std::uint64_t number = 0;
+  std::optional<std::string> bytes;
+};
+
 struct Work {
   Range positions;
   RangeResult result;
@@ -33,6 +39,8 @@ struct Work {
   double cpu_seconds = 0;
   std::optional<Step> step;
   Explored explored;  // in place of `result`, for a step
+  CodeSet reached;
+  std::optional<Errand> errand;
 };
 
 struct Hello {
@@ -57,6 +65,7 @@ struct Lease {
   double seconds = 0;  // how long it is meant to take
   std::optional<Step> step;
   Exploration task;  // for a step
+  std::optional<Errand> errand;
 };
 struct Heartbeat {};
 struct Wait {};
@@ -68,6 +77,7 @@ struct Over {
 struct Goodbye {
   std::string error;
   bool fatal = false;
+  bool too_faulty = false;
 };
 
 using Body = std::variant<Hello, Refusal, Welcome, Request, Lease, Heartbeat, Wait, Cancel, Rejoin, Over, Goodbye>;

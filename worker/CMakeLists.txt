@@ -1,2 +1,2 @@
 markproof_layer(STATIC)
-target_link_libraries(markproof_worker PUBLIC markproof::schema)
+target_link_libraries(markproof_worker PUBLIC markproof::results markproof::schema)

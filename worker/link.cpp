@@ -1,5 +1,6 @@
 #include "worker/link.hpp"
 
+#include "base/platform/peers.hpp"
 #include "schema/socket.hpp"
 
 namespace markproof::worker {
@@ -10,6 +11,13 @@ namespace {
 constexpr int kMaxFailedHandshakes = 10;
 // Time for a Goodbye to leave.
 constexpr int kLingerMilliseconds = 200;
+
+// With IPv6 on, ZeroMQ would take a name's IPv6 address even where the coordinator listens only on its IPv4 one.
+bool needs_ipv6(const std::string& endpoint) {
+  constexpr std::string_view kScheme = "tcp://";
+  if (!endpoint.starts_with(kScheme)) return false;
+  return endpoint.contains('[') || has_only_ipv6(endpoint.substr(kScheme.size(), endpoint.rfind(':') - kScheme.size()));
+}
 
 }  // namespace
 
@@ -50,7 +58,7 @@ Result<> Link::reconnect() try {
   it.close_socket(0);
   it.socket = wire::make_socket(it.context, zmq::socket_type::dealer, wire::kMaxCoordinatorFrame);
   it.socket.set(zmq::sockopt::sndhwm, 8);
-  it.socket.set(zmq::sockopt::ipv6, it.endpoint.contains('['));
+  it.socket.set(zmq::sockopt::ipv6, needs_ipv6(it.endpoint));
   it.socket.set(zmq::sockopt::reconnect_ivl_max, 500);
   if (it.keys) {
     it.socket.set(zmq::sockopt::curve_serverkey, it.keys->coordinator.public_key);

@@ -8,12 +8,14 @@
 #include "base/platform/limits.hpp"
 #include "jobs/job.hpp"
 #include "jobs/parts/job_workload.hpp"
+#include "results/triage/helpers.hpp"
 
 namespace markproof::worker {
 
 namespace {
 
 constexpr double kTickSeconds = 0.05;
+constexpr std::uint64_t kRulesBytesPerJobByte = 200;
 
 void say(int socket, wire::Body body) { write_frame(socket, wire::encode({.body = std::move(body)})); }
 
@@ -33,31 +35,53 @@ Result<std::unique_ptr<Workload>> load_workload(const wire::Welcome& welcome) {
 
 Result<wire::Work> check_lease(Workload& workload, const wire::Lease& lease, Codec& codec) {
   wire::Work work{.step = lease.step};
-  if (lease.step) {
-    work.explored = TRY(workload.explore(lease.task, codec));
+  if (lease.errand) {
+    work.errand = {lease.errand->number, answer_request(*lease.errand->bytes, workload, codec)};
     return work;
   }
-  for (const Range range : lease.indexes) {
+  if (lease.step) {
+    work.explored = TRY(workload.explore(lease.task, codec));
+  }
+  for (const Range range : lease.step ? std::vector<Range>() : lease.indexes) {
     if (range.end > workload.size()) return fail("the lease goes beyond the job's last case");
     append(work.result, TRY(workload.check(range, codec)));
   }
+  if (codec.coverage() != nullptr) work.reached = TRY(codec.coverage()->total());
   return work;
+}
+
+// Ends the process at once, so that no handler can make a finding of markproof's own lack of memory.
+void end_when_memory_lacks(CallMarker& marker) {
+  static CallMarker* shown = nullptr;
+  shown = &marker;
+  std::set_new_handler([] {
+    using enum CallMarker::Memory;
+    shown->memory = shown->call != 0 && shown->call_is_limited ? PassedLimit : Lacking;
+    _exit(1);
+  });
 }
 
 // The runner's whole life. An Error is this machine's own trouble; one from the rules holds for every worker.
 Result<> serve_worker(int socket, const CodecOpener& open, const CodecSpec& spec, CallMarker& marker,
                       const std::optional<Isolation>& isolation) {
   forbid_core_dumps();
+  end_when_memory_lacks(marker);
   const OpenedCodec opened = TRY(open(spec));
   WatchedCodec codec(*opened.codec, marker, isolation);
   say(socket, wire::Hello{.codec_build = opened.build, .capabilities = codec.capabilities()});
 
   auto message = hear(socket);
   if (!message) return {};
-  auto workload = TRY(load_workload(std::get<wire::Welcome>(message->body)));
-  if (!codec.capabilities().external) limit_memory_growth(spec.memory_mib);
+  const auto& welcome = std::get<wire::Welcome>(message->body);
+  auto workload = TRY(load_workload(welcome));
+  // This only catches a runaway, and leaves room for the rules' work on the job's files. Isolation tells whose it was.
+  if (!codec.capabilities().external && !isolation) {
+    limit_memory_growth(spec.memory_mib + (kRulesBytesPerJobByte * welcome.job->size() >> 20));
+  }
   while ((message = hear(socket))) {
+    if (opened.mishaps != nullptr) *opened.mishaps = marker.mishaps;
     auto result = check_lease(*workload, std::get<wire::Lease>(message->body), codec);
+    if (opened.mishaps != nullptr) marker.mishaps = *opened.mishaps;
     if (result) {
       say(socket, wire::Request{std::make_shared<wire::Work>(*std::move(result))});
     } else {
@@ -107,21 +131,24 @@ Runner::Answer Runner::listen(double deadline, const KeepGoing& keep_going) {
     const std::uint64_t current = marker_->call;
     in_call = current != 0 && current == call ? in_call + kTickSeconds : 0;
     call = current;
-    if (child_.paused()) return end(Death::Cause::Paused);
-    if (in_call > deadline) return end(Death::Cause::Hung);
+    if (child_.paused()) return Death{Loss::Killed, "was paused", end().call};
+    if (in_call > deadline) return Death{Loss::Late, "gave no answer within the deadline", end().call};
     if (!keep_going()) {
-      end(Death::Cause::Ended);
+      end();
       return Abandoned{};
     }
   }
   if (auto message = hear(child_.socket())) return *std::move(message);
-  return end(Death::Cause::Ended);
+  return end();
 }
 
-Death Runner::end(Death::Cause cause) {
+Death Runner::end() {
   alive_ = false;
   const std::uint64_t call = marker_->call;
-  return {cause, call, child_.kill()};
+  const int status = child_.kill();
+  if (marker_->memory == CallMarker::Memory::Enough) return {loss_of(status), describe_status(status), call};
+  const bool its_own = marker_->memory == CallMarker::Memory::PassedLimit;
+  return {its_own ? std::optional(Loss::OwnHand) : std::nullopt, "ran out of memory", call};
 }
 
 }  // namespace markproof::worker

@@ -20,13 +20,11 @@ using KeepGoing = std::function<bool()>;
 // Adds the result of the range that comes next.
 void append(RangeResult& total, RangeResult part);
 
-// How a runner was lost.
+// How a runner was lost, or the external codec's process under it.
 struct Death {
-  enum class Cause : std::uint8_t { Ended, Hung, Paused };
-  Cause cause = Cause::Ended;
-  std::uint64_t call = 0;  // the codec call that it was in, or 0
-  int status = 0;          // its wait status, if it ended by itself
-  bool operator==(const Death&) const = default;
+  std::optional<Loss> loss;  // none if markproof itself lacked memory
+  std::string how;           // "exited with status 3"
+  std::uint64_t call = 0;    // the codec call that the runner was in, or 0
 };
 struct Abandoned {};
 
@@ -42,11 +40,12 @@ class Runner {
   ~Runner();
 
   void tell(wire::Body body);
+  Mishaps& mishaps() { return marker_->mishaps; }
   // A codec call that lasts longer than `deadline` seconds is a hang. Any answer but a message ends the runner.
   Answer listen(double deadline, const KeepGoing& keep_going);
 
  private:
-  Death end(Death::Cause cause);
+  Death end();
 
   Child child_;
   std::shared_ptr<CallMarker> marker_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
 #include "jobs/job.hpp"
 
 namespace markproof::worker {
@@ -19,7 +20,9 @@ constexpr double kOverrun = 2;
 constexpr std::uint64_t kCrashFanOut = 16;
 // Deadly calls of one case that are told apart; later ones are taken to fail too.
 constexpr std::size_t kMaxFaults = 3;
-constexpr int kMaxLosses = 20;
+constexpr int kMaxLosses = 10;
+// A run stops once hangs and crashes have taken this long, and more than half of a worker's time.
+constexpr double kPatienceSeconds = 30;
 
 // Cuts a lease into consecutive smaller ones.
 class Cutter {
@@ -49,13 +52,24 @@ std::size_t bytes_of(const Finding& it) {
   return kFraming + it.rule.size() + it.identity.size() + it.source.size() + it.signature.size() + it.detail.size();
 }
 
-std::string how_it_ended(const Death& death) {
-  return death.cause == Death::Cause::Paused ? "was paused" : describe_status(death.status);
+// What the tally counts a loss under, if no input is to blame for it.
+void count_loss(wire::Work& work, Loss loss, std::uint64_t times = 1) {
+  const char* name = loss == Loss::OwnHand ? "unblamed_deaths" : loss == Loss::Late ? "retries.late" : "retries.killed";
+  if (times > 0) (work.step ? work.explored.tally : work.result.tally)[name] += times;
 }
 
-Fault fault_of(const Death& death) {
-  if (death.cause == Death::Cause::Hung) return {Fault::Type::TimedOut, "no answer within the deadline"};
-  return {Fault::Type::Crashed, "the process " + how_it_ended(death)};
+void count_unblamed(wire::Work& work, const Death& death) {
+  if (death.loss) count_loss(work, *death.loss);
+  if (death.loss != Loss::OwnHand) return;
+  fmt::print(stderr, "markproof: the codec died, and did not when its cases were tried again one by one: {}\n",
+             printable(death.how));
+}
+
+// Adds the work on the piece that comes next.
+void add_piece(wire::Work& total, wire::Work piece) {
+  total.positions.end += piece.positions.size();
+  total.reached.add(piece.reached);
+  append(total.result, std::move(piece.result));
 }
 
 std::unexpected<wire::Goodbye> give_up(std::string error, bool fatal = false) {
@@ -77,31 +91,40 @@ Supervisor::Attempt<wire::Hello> Supervisor::introduce() {
 
 Supervisor::Attempt<wire::Work> Supervisor::check(const wire::Welcome& welcome, const wire::Lease& lease) {
   TRY(adopt(welcome));
+  if (lease.errand) return run_errand(lease);
   const double start = monotonic_seconds();
-  if (lease.step) {
-    wire::Work work = TRY(check_piece(lease));
-    work.positions = lease.positions;
-    work.seconds = monotonic_seconds() - start;
-    return work;
-  }
+  wire::Work work = stopping_ ? wire::Work() : TRY(lease.step ? check_piece(lease) : check_cases(lease));
+  if (work.positions.size() == 0) return std::unexpected(wire::Goodbye{"the codec fails too often", false, true});
+  work.seconds = monotonic_seconds() - start;
+  return work;
+}
+
+Supervisor::Attempt<wire::Work> Supervisor::run_errand(const wire::Lease& lease) {
+  Outcome outcome = TRY(try_once(lease));
+  auto* work = std::get_if<wire::Work>(&outcome);
+  // Without its runner, the answer holds faults of inputs that were never tried.
+  const bool sound = work != nullptr && runner_ && work->errand->bytes->size() < wire::kMaxWorkerFrame - kEnoughBytes;
+  return sound ? std::move(*work) : wire::Work{.errand = wire::Errand{lease.errand->number}};
+}
+
+Supervisor::Attempt<wire::Work> Supervisor::check_cases(const wire::Lease& lease) {
+  const double enough_at = monotonic_seconds() + kOverrun * lease.seconds;
   const std::uint64_t piece_size = std::clamp<std::uint64_t>(lease.positions.size() / 2, 1, kPieceSize);
   wire::Work work{.positions = {lease.positions.begin, lease.positions.begin}};
   std::size_t bytes = 0;
-  for (Cutter rest(lease); !rest.empty() && bytes < kEnoughBytes && work.seconds <= kOverrun * lease.seconds;) {
+  for (Cutter rest(lease); !rest.empty() && bytes < kEnoughBytes && !stopping_;) {
     if (!keep_going_()) return give_up("");
-    const wire::Lease piece = rest.take(piece_size);
-    RangeResult result = TRY(check_piece(piece)).result;
-    for (const Finding& finding : result.findings) bytes += bytes_of(finding);
+    wire::Work done = TRY(check_piece(rest.take(piece_size)));
+    for (const Finding& finding : done.result.findings) bytes += bytes_of(finding);
     if (bytes > wire::kMaxWorkerFrame - kEnoughBytes) {
       if (work.positions.size() > 0) break;
       if (piece_size == 1) return give_up("the findings of one case are larger than a message may be", true);
       wire::Lease smaller = Cutter(lease).take(piece_size);
       smaller.positions = {lease.positions.begin, lease.positions.begin + piece_size};
-      return check(welcome, smaller);
+      return check_cases(smaller);
     }
-    append(work.result, std::move(result));
-    work.positions.end += piece.positions.size();
-    work.seconds = monotonic_seconds() - start;
+    add_piece(work, std::move(done));
+    if (monotonic_seconds() > enough_at) break;
   }
   return work;
 }
@@ -110,11 +133,16 @@ Supervisor::Attempt<wire::Work> Supervisor::check(const wire::Welcome& welcome, 
 Supervisor::Attempt<> Supervisor::adopt(const wire::Welcome& welcome) {
   if (welcome.job == welcome_.job) return {};
   const CodecSpec limits = TRY(or_give_up(decode_job(*welcome.job))).codec;
-  if (runner_has_job_ || limits.deadline_seconds != spec_.deadline_seconds || limits.memory_mib != spec_.memory_mib) {
-    runner_.reset();
-  }
-  spec_.deadline_seconds = limits.deadline_seconds;
-  spec_.memory_mib = limits.memory_mib;
+  const auto settings = [](auto& spec) {
+    return std::tie(spec.deadline_seconds, spec.memory_mib, spec.coverage, spec.sources);
+  };
+  if (runner_has_job_ || settings(limits) != settings(spec_)) runner_.reset();
+  settings(spec_) = settings(limits);
+  spec_.keep_going = limits.keep_going;
+  adopted_at_ = monotonic_seconds();
+  lost_seconds_ = 0;
+  blamed_ = 0;
+  stopping_ = false;
   welcome_ = welcome;
   return {};
 }
@@ -128,7 +156,7 @@ Supervisor::Attempt<> Supervisor::start_runner(const std::optional<Isolation>& i
     if (std::holds_alternative<Abandoned>(answer)) return give_up("");
     if (const auto* death = std::get_if<Death>(&answer)) {
       if (losses < 3) continue;
-      return give_up("the process that opens the codec " + how_it_ended(*death));
+      return give_up("the process that opens the codec " + death->how);
     }
     const auto& message = std::get<wire::Message>(answer);
     if (const auto* goodbye = message.as<wire::Goodbye>()) return std::unexpected(*goodbye);
@@ -144,51 +172,87 @@ Supervisor::Attempt<Supervisor::Outcome> Supervisor::try_once(const wire::Lease&
                                                               const std::optional<Isolation>& isolation) {
   if (!runner_ || isolation) TRY(start_runner(isolation));
   if (!std::exchange(runner_has_job_, true)) runner_->tell(welcome_);
+  const bool is_alone = piece.positions.size() <= 1 && (piece.errand || !out_of_patience());
+  runner_->mishaps() = {.handling = is_alone ? Mishaps::Handling::BlameFew : Mishaps::Handling::Interrupt};
+  const double start = monotonic_seconds();
   runner_->tell(piece);
   // An external codec keeps the deadline itself, and restarts only its own process.
   const double deadline = hello_->capabilities.external ? INFINITY : spec_.deadline_seconds;
   const Runner::Answer answer = runner_->listen(deadline, keep_going_);
+  const Mishaps mishaps = runner_->mishaps();
   const auto* message = std::get_if<wire::Message>(&answer);
-  if (message == nullptr || isolation) runner_.reset();
+  // The rules remember answers, and must forget faults that were only assumed.
+  if (message == nullptr || isolation || mishaps.cut_short) runner_.reset();
+  if (message == nullptr || mishaps.interruption || mishaps.crashes + mishaps.hangs > 0) {
+    lost_seconds_ += monotonic_seconds() - start;
+  }
+  blamed_ += mishaps.crashes + mishaps.hangs + mishaps.survived;
   if (const auto* death = std::get_if<Death>(&answer)) return *death;
   if (message == nullptr) return give_up("");
-  if (const auto* goodbye = message->as<wire::Goodbye>()) return std::unexpected(*goodbye);
-  return *std::get<wire::Request>(message->body).work;
+  if (const auto* goodbye = message->as<wire::Goodbye>()) {
+    if (mishaps.interruption) return Death{mishaps.interruption, goodbye->error};
+    return std::unexpected(*goodbye);
+  }
+  wire::Work work = *std::get<wire::Request>(message->body).work;
+  work.positions = piece.positions;
+  count_loss(work, Loss::Killed, mishaps.killed);
+  count_loss(work, Loss::Late, mishaps.late);
+  return work;
 }
 
+bool Supervisor::out_of_patience() const {
+  const double allowed = std::max(kPatienceSeconds, (monotonic_seconds() - adopted_at_) / 2);
+  return !spec_.keep_going && blamed_ > 0 && lost_seconds_ > allowed;
+}
+
+// The work holds fewer positions than the piece only if the worker is stopping.
 Supervisor::Attempt<wire::Work> Supervisor::check_piece(const wire::Lease& piece) {
+  const bool impatient = out_of_patience();
   Outcome outcome = TRY(try_once(piece));
-  if (auto* result = std::get_if<wire::Work>(&outcome)) return std::move(*result);
-  const std::uint64_t size = piece.positions.size();
-  if (size == 1) return check_alone(piece);
-  const bool hung = std::get<Death>(outcome).cause == Death::Cause::Hung;
+  if (auto* work = std::get_if<wire::Work>(&outcome)) return std::move(*work);
+  const Death& death = std::get<Death>(outcome);
+  stopping_ = impatient && death.loss;
+  if (stopping_) return wire::Work();
+  const std::uint64_t blamed_before = blamed_;
+  wire::Work work = TRY(piece.positions.size() == 1 ? check_alone(piece, death) : narrow(piece, death));
+  if (blamed_ == blamed_before && !stopping_) count_unblamed(work, death);
+  return work;
+}
+
+Supervisor::Attempt<wire::Work> Supervisor::narrow(const wire::Lease& piece, const Death& death) {
+  const bool tries_are_dear = death.loss == Loss::Late || hello_->capabilities.external;
+  const std::uint64_t size = tries_are_dear ? 1 : 1 + piece.positions.size() / kCrashFanOut;
   wire::Work total;
-  for (Cutter rest(piece); !rest.empty();) {
+  for (Cutter rest(piece); !rest.empty() && !stopping_;) {
     if (!keep_going_()) return give_up("");
-    append(total.result, TRY(check_piece(rest.take(hung ? 1 : 1 + size / kCrashFanOut))).result);
+    add_piece(total, TRY(check_piece(rest.take(size))));
   }
   return total;
 }
 
 // Runs one case in fresh processes until it gets through. A call that proves deadly is replaced by its fault, from
 // which the rules then make the finding, as they do for an external codec.
-Supervisor::Attempt<wire::Work> Supervisor::check_alone(const wire::Lease& piece) {
-  Isolation isolation;
-  std::optional<Death> previous;
+Supervisor::Attempt<wire::Work> Supervisor::check_alone(const wire::Lease& piece, const Death& first) {
+  const bool in_process = !hello_->capabilities.external;
+  Isolation isolation{.memory_mib = in_process ? spec_.memory_mib : 0};
+  Death previous = first;
   for (int losses = 1;; ++losses) {
     Outcome outcome = TRY(try_once(piece, isolation));
-    if (auto* result = std::get_if<wire::Work>(&outcome)) return std::move(*result);
-    const Death death = std::get<Death>(outcome);
-    // Anyone can kill a process. Only the codec does so twice in the same way in the same call.
-    const bool repeated = death.cause == Death::Cause::Ended && death == std::exchange(previous, death);
-    if (death.call != 0 && (repeated || death.cause == Death::Cause::Hung)) {
-      isolation.faults[death.call] = fault_of(death);
+    if (auto* work = std::get_if<wire::Work>(&outcome)) return std::move(*work);
+    const Death death = std::get<Death>(std::move(outcome));
+    // The kernel kills a process for the machine's lack of memory, so a kill is no evidence against the codec.
+    const bool hung_again = death.loss == Loss::Late && previous.loss == Loss::Late;
+    if (in_process && death.call != 0 && (death.loss == Loss::OwnHand || hung_again)) {
+      isolation.faults[death.call] = {hung_again ? Fault::Type::TimedOut : Fault::Type::Crashed,
+                                      "the process " + death.how};
       isolation.rest_fail = isolation.faults.size() >= kMaxFaults;
-    } else if (losses >= kMaxLosses) {
-      return give_up(fmt::format("the process that checks case {} {} {} times, and not through the codec's doing",
-                                 piece.indexes[0].begin, how_it_ended(death), losses),
+      ++blamed_;
+    } else if (losses >= kMaxLosses || !death.loss) {
+      return give_up(fmt::format("the process that checks case {} {}, and not through the codec's doing",
+                                 piece.indexes[0].begin, death.how),
                      true);
     }
+    previous = death;
   }
 }
 

@@ -28,8 +28,12 @@ class Supervisor {
   Attempt<> adopt(const wire::Welcome& welcome);
   Attempt<> start_runner(const std::optional<Isolation>& isolation);
   Attempt<Outcome> try_once(const wire::Lease& piece, const std::optional<Isolation>& isolation = std::nullopt);
+  Attempt<wire::Work> run_errand(const wire::Lease& lease);
+  Attempt<wire::Work> check_cases(const wire::Lease& lease);
   Attempt<wire::Work> check_piece(const wire::Lease& piece);
-  Attempt<wire::Work> check_alone(const wire::Lease& piece);
+  Attempt<wire::Work> narrow(const wire::Lease& piece, const Death& death);
+  Attempt<wire::Work> check_alone(const wire::Lease& piece, const Death& first);
+  [[nodiscard]] bool out_of_patience() const;
 
   CodecOpener open_;
   CodecSpec spec_;
@@ -38,6 +42,12 @@ class Supervisor {
   wire::Welcome welcome_;
   std::unique_ptr<Runner> runner_;
   bool runner_has_job_ = false;
+
+  // Since the job was adopted.
+  double adopted_at_ = 0;
+  double lost_seconds_ = 0;   // on tries in which a process died or hung
+  std::uint64_t blamed_ = 0;  // inputs
+  bool stopping_ = false;     // patience has run out, and the codec has failed once more
 };
 
 }  // namespace markproof::worker

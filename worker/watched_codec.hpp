@@ -5,19 +5,30 @@
 #include <limits>
 #include <map>
 
+#include "base/platform/limits.hpp"
 #include "codec/codec.hpp"
+#include "codec/external/mishaps.hpp"
 
 namespace markproof::worker {
 
 // Lives in memory that both processes share.
 struct CallMarker {
+  enum class Memory : std::uint8_t {
+    Enough,
+    Lacking,      // an allocation failed
+    PassedLimit,  // and that within the limit of one isolated call, so the codec is to blame
+  };
   std::atomic<std::uint64_t> call = 0;  // the number of the call in progress, from 1; 0 between calls
+  Memory memory = Memory::Enough;
+  bool call_is_limited = false;
+  Mishaps mishaps;  // the worker sets the handling before each piece, and reads the rest after it
 };
 
 // How to run a case that is under suspicion: one input a call, and without the calls that are known to be deadly.
 struct Isolation {
   std::map<std::uint64_t, Fault> faults;  // by call number: the call is not made, and has this outcome
   bool rest_fail = false;                 // every call after the last of those fails as it did
+  std::uint64_t memory_mib = 0;           // what each call may take, or 0 if the codec is in another process
 };
 
 class WatchedCodec final : public Codec {
@@ -26,6 +37,7 @@ class WatchedCodec final : public Codec {
       : inner_(inner), marker_(marker), isolation_(std::move(isolation)) {}
 
   [[nodiscard]] Capabilities capabilities() const override { return inner_.capabilities(); }
+  Coverage* coverage() override { return inner_.coverage(); }
   Batch<DocumentPtr> read(Call what, std::span<const std::string_view> in) override {
     return watch(&Codec::read, in, what);
   }
@@ -49,9 +61,12 @@ class WatchedCodec final : public Codec {
   Batch<Out> watch(Batch<Out> (Codec::*method)(Parameters...), std::span<const In> inputs, auto... what) {
     const auto call = [&](std::span<const In> some) -> Batch<Out> {
       if (const Fault* fault = known_fault(++calls_)) return std::vector<Outcome<Out>>{std::unexpected(*fault)};
+      const bool limited = isolation_ && isolation_->memory_mib > 0;
+      if (limited) marker_.call_is_limited = limit_memory_growth(isolation_->memory_mib);
       marker_.call.store(calls_, std::memory_order_relaxed);
       Batch<Out> outcomes = (inner_.*method)(what..., some);
       marker_.call.store(0, std::memory_order_relaxed);
+      if (limited) lift_memory_limit();
       return outcomes;
     };
     if (!isolation_) return call(inputs);

@@ -32,6 +32,7 @@ class Child {
   Child& operator=(Child&& other) noexcept;
   ~Child() { kill(); }
 
+  [[nodiscard]] pid_t pid() const { return pid_; }
   [[nodiscard]] int socket() const { return socket_; }
   void signal(int number) const;
   // Whether it has been paused by a signal.

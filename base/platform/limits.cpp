@@ -10,16 +10,19 @@ namespace markproof {
 
 namespace {
 
-void lower_limit(auto resource, rlim_t most) {
-  rlimit now{};
-  getrlimit(resource, &now);
-  now.rlim_cur = std::min(now.rlim_cur, most);
-  setrlimit(resource, &now);
+// The limit that the process had before it set any.
+const rlimit& outside_memory_limit() {
+  static rlimit limit{};
+  [[maybe_unused]] static const int read = getrlimit(RLIMIT_DATA, &limit);
+  return limit;
 }
 
 }  // namespace
 
-void forbid_core_dumps() { lower_limit(RLIMIT_CORE, 0); }
+void forbid_core_dumps() {
+  const rlimit none{};
+  setrlimit(RLIMIT_CORE, &none);
+}
 
 void allow_many_descriptors() {
   rlimit files{};
@@ -28,11 +31,18 @@ void allow_many_descriptors() {
   setrlimit(RLIMIT_NOFILE, &files);
 }
 
-void limit_memory_growth(std::uint64_t mib) {
+bool limit_memory_growth(std::uint64_t mib) {
   rlim_t pages = 0;
   std::ifstream usage("/proc/self/statm");
   for (int field = 0; field < 6; ++field) usage >> pages;
-  lower_limit(RLIMIT_DATA, pages * sysconf(_SC_PAGESIZE) + (std::min<rlim_t>(mib, RLIM_INFINITY >> 21) << 20));
+  const rlim_t wanted = pages * sysconf(_SC_PAGESIZE) + (std::min<rlim_t>(mib, RLIM_INFINITY >> 22) << 20);
+  rlimit limit = outside_memory_limit();
+  limit.rlim_cur = std::min(limit.rlim_cur, wanted);
+  rlimit address_space{};
+  getrlimit(RLIMIT_AS, &address_space);
+  return setrlimit(RLIMIT_DATA, &limit) == 0 && limit.rlim_cur == wanted && address_space.rlim_cur == RLIM_INFINITY;
 }
+
+void lift_memory_limit() { setrlimit(RLIMIT_DATA, &outside_memory_limit()); }
 
 }  // namespace markproof

@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/resource.h>
+#include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -23,10 +25,32 @@ namespace markproof {
 namespace {
 
 constexpr std::size_t kConsoleBytes = 8192;
+// How often the child's memory is looked at. A limit of the kernel's would count what it only reserves.
+constexpr double kWeighingSeconds = 0.025;
 
 void close_descriptor(int& descriptor) {
   if (descriptor >= 0) close(descriptor);
   descriptor = -1;
+}
+
+std::vector<char*> pointers_to(const std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](const std::string& it) { return const_cast<char*>(it.c_str()); });
+  return pointers;
+}
+
+// Reads both pipes to their ends, or until they have given more than any line may hold.
+void drain(std::array<pollfd, 2> pipes, ProgramOutput& into) {
+  std::array<char, 65536> buffer;
+  while ((pipes[0].fd >= 0 || pipes[1].fd >= 0) && into.output.size() <= kMaxLineBytes) {
+    if (poll(pipes.data(), pipes.size(), -1) <= 0) continue;
+    for (auto [pipe, text] : {std::pair(&pipes[0], &into.output), std::pair(&pipes[1], &into.console)}) {
+      if (pipe->revents == 0) continue;
+      const ssize_t count = read(pipe->fd, buffer.data(), buffer.size());
+      if (count > 0 && text->size() <= kMaxLineBytes) text->append(buffer.data(), count);
+      if (count == 0) pipe->fd = -1;
+    }
+  }
 }
 
 // Runs in the child, which has its input, its output and its console as descriptors 3, 4 and 5.
@@ -34,15 +58,18 @@ int become_program(const Launch& launch, char* const* argv) {
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  for (const int number : {SIGPIPE, SIGINT, SIGTERM, SIGTTOU}) std::signal(number, SIG_DFL);
+  for (const int number : {SIGPIPE, SIGINT, SIGTERM, SIGTTOU, SIGXFSZ}) std::signal(number, SIG_DFL);
   forbid_core_dumps();
-  // RLIMIT_DATA, unlike RLIMIT_AS, leaves out the address space that V8, Go and GHC reserve and never touch.
-  const rlimit memory{launch.memory_mib << 20, launch.memory_mib << 20};
-  if (launch.memory_mib > 0) setrlimit(RLIMIT_DATA, &memory);
   dup2(launch.own_descriptors ? open("/dev/null", O_RDONLY) : 3, STDIN_FILENO);
   dup2(launch.own_descriptors ? 5 : 4, STDOUT_FILENO);
   dup2(5, STDERR_FILENO);
   closefrom(launch.own_descriptors ? 5 : 3);
+  if (!launch.folder.empty() && chdir(launch.folder.c_str()) != 0) {
+    dprintf(STDERR_FILENO, "cannot enter %s: %s\n", launch.folder.c_str(), strerrordesc_np(errno));
+    return 127;
+  }
+  for (const auto& [name, value] : launch.environment) setenv(name.c_str(), value.c_str(), 1);
+  if (launch.body) return launch.body();
   execvp(argv[0], argv);
   dprintf(STDERR_FILENO, "cannot run %s: %s\n", argv[0], strerrordesc_np(errno));
   return 127;
@@ -51,11 +78,7 @@ int become_program(const Launch& launch, char* const* argv) {
 }  // namespace
 
 Result<std::unique_ptr<Program>> Program::start(const Launch& launch) {
-  std::vector<char*> argv;
-  argv.reserve(launch.argv.size() + 1);
-  for (const std::string& word : launch.argv) argv.push_back(const_cast<char*>(word.c_str()));
-  argv.push_back(nullptr);
-
+  const std::vector<char*> argv = pointers_to(launch.argv);
   // The input is the child's socket, so that writing to a dead child is an error code, not SIGPIPE.
   std::array output{-1, -1};
   std::array console{-1, -1};
@@ -65,7 +88,10 @@ Result<std::unique_ptr<Program>> Program::start(const Launch& launch) {
                    : fail("cannot start a process: {}", std::strerror(errno));
   for (const int unused : {output[1], console[1], child ? -1 : output[0], child ? -1 : console[0]}) close(unused);
   fcntl(console[0], F_SETFL, O_NONBLOCK);
-  return std::unique_ptr<Program>(new Program(TRY(std::move(child)), output[0], console[0]));
+  Child started = TRY(std::move(child));
+  std::unique_ptr<Program> program(new Program(std::move(started), output[0], console[0]));
+  program->memory_mib_ = launch.memory_mib;
+  return program;
 }
 
 Program::~Program() { end(0.5); }
@@ -83,14 +109,27 @@ std::expected<std::string_view, Program::Stop> Program::receive(double deadline)
     taken_ = 0;
     scanned_ = incoming_.size();
     if (output_ < 0) return std::unexpected(Stop::Closed);
+    if (has_outgrown_its_limit()) return std::unexpected(Stop::OutOfMemory);
     if (!pump(deadline)) return std::unexpected(Stop::Late);
   }
+}
+
+bool Program::has_outgrown_its_limit() {
+  if (memory_mib_ == 0 || monotonic_seconds() < next_weighing_) return false;
+  next_weighing_ = monotonic_seconds() + kWeighingSeconds;
+  return family_memory_bytes(child_.pid()) >> 20 > memory_mib_;
+}
+
+void Program::hang_up() {
+  write_some();
+  outgoing_.clear();
+  child_.hang_up();
 }
 
 // Waits for the child once and moves what bytes it can. False if the deadline has passed.
 bool Program::pump(double deadline) {
   write_some();
-  const double left = std::ceil(std::min(deadline - monotonic_seconds(), 3600.0) * 1000);
+  const double left = std::ceil(std::min(deadline - monotonic_seconds(), kWeighingSeconds) * 1000);
   if (left <= 0) return false;
   std::array<pollfd, 3> watched{
       {{output_, POLLIN, 0}, {console_fd_, POLLIN, 0}, {outgoing_.empty() ? -1 : child_.socket(), POLLOUT, 0}}};
@@ -139,8 +178,7 @@ void Program::add_to_console(std::string_view text) {
 
 int Program::end(double grace_seconds) {
   if (status_) return *status_;
-  child_.hang_up();
-  outgoing_.clear();
+  hang_up();
   const double deadline = monotonic_seconds() + grace_seconds;
   while (output_ >= 0 && pump(deadline)) incoming_.resize(scanned_);
   child_.ends_within(deadline - monotonic_seconds());
@@ -151,13 +189,41 @@ int Program::end(double grace_seconds) {
   return *status_;
 }
 
-Result<ProgramOutput> run_program(const Launch& launch, double seconds) {
+Result<ProgramOutput> run_program(const Launch& launch, double seconds, std::string_view input) {
   const auto process = TRY(Program::start(launch));
+  process->send(input);
+  process->hang_up();
   const double deadline = monotonic_seconds() + seconds;
   std::string output;
   while (const auto line = process->receive(deadline)) output.append(*line).push_back('\n');
   output += process->unfinished_line();
   return ProgramOutput{process->end(deadline - monotonic_seconds()), std::move(output), process->console()};
+}
+
+Result<ProgramOutput> filter_through(const std::vector<std::string>& argv, std::string_view input) {
+  // The input is a file in memory: it needs no feeding, and the program may open it again as /dev/stdin.
+  const int source = memfd_create("input", MFD_CLOEXEC);
+  std::array output{-1, -1};
+  std::array console{-1, -1};
+  const bool ready = pwrite(source, input.data(), input.size(), 0) == std::ssize(input) &&
+                     pipe2(output.data(), O_CLOEXEC) == 0 && pipe2(console.data(), O_CLOEXEC) == 0;
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  for (int number = 0; const int descriptor : {source, output[1], console[1]}) {
+    posix_spawn_file_actions_adddup2(&actions, descriptor, number++);
+  }
+  posix_spawn_file_actions_addclosefrom_np(&actions, 3);
+  pid_t pid = 0;
+  const int error =
+      ready ? posix_spawnp(&pid, argv[0].c_str(), &actions, nullptr, pointers_to(argv).data(), environ) : errno;
+  posix_spawn_file_actions_destroy(&actions);
+  for (const int theirs : {source, output[1], console[1]}) close(theirs);
+  ProgramOutput ran;
+  if (error == 0) drain({{{output[0], POLLIN, 0}, {console[0], POLLIN, 0}}}, ran);
+  for (const int ours : {output[0], console[0]}) close(ours);
+  if (error != 0) return fail("cannot run {}: {}", argv[0], std::strerror(error));
+  while (waitpid(pid, &ran.status, 0) < 0 && errno == EINTR) continue;
+  return ran;
 }
 
 }  // namespace markproof

@@ -9,6 +9,7 @@
 
 #include "base/files.hpp"
 #include "jobs/parts/job_file.hpp"
+#include "jobs/parts/job_workload.hpp"
 #include "support/toy_run.hpp"
 
 namespace markproof::testing {
@@ -100,6 +101,23 @@ TEST(Narrowing, SoIsAHang) {
   ASSERT_EQ(findings.size(), 1);
   EXPECT_EQ(findings[0].source, "# a\n\n> a");
   EXPECT_THAT(findings[0].signature, HasSubstr("timed out"));
+}
+
+TEST(Errands, GoToTheRunsWorkersBeforeTheyAreDismissed) {
+  const Job job = load_job("gate", {.inline_tokens = 1}).value();
+  const auto workload = make_workload(job).value();
+  const std::string expected = answer_request("nonsense", *workload, *open_codec({})->codec);
+  int rounds = 0;
+  const auto ask_often = [&](RunStore& store, Helpers& helpers) -> Result<> {
+    EXPECT_TRUE(store.facts().complete);
+    for (; rounds < 20; ++rounds) {
+      EXPECT_EQ(TRY(helpers.ask(std::vector<std::string>(rounds, "nonsense"))),
+                std::vector<std::optional<std::string>>(rounds, expected));
+    }
+    return {};
+  };
+  EXPECT_TRUE(cli::run_job(job, {.jobs = 2, .quiet = true, .before_dismissal = ask_often})->ending);
+  EXPECT_EQ(rounds, 20);
 }
 
 using Losses = InFolder;

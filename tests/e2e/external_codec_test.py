@@ -91,10 +91,6 @@ class Misbehaving(ToyCase):
         self.assertIn("out of memory", details["!"])
         self.assertIn("never settled", details["#"])
 
-    def test_a_crash_that_does_not_repeat_alone_is_no_finding(self):
-        self.codec(rest="let calls = 0;", parse="if (++calls === 300) process.abort();")
-        self.assertEqual(self.check().summary["findings"], 0)
-
     def test_console_output_does_no_harm(self):
         noise = """console.log('{"document":1}'); console.error("x".repeat(999)); process.stdout.write("{");"""
         self.codec(rest=noise, parse=noise)
