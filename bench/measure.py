@@ -23,6 +23,7 @@ class Run:
     cpu_seconds: float
     wall_seconds: float
     peak_mb: float
+    errors: str
 
     @property
     def summary(self) -> dict[str, Any]:
@@ -43,7 +44,14 @@ def run(*command: str | Path, allowed: tuple[int, ...] = (0, 1)) -> Run:
             errors.seek(0)
             sys.exit(f"{command} exited with {process.returncode}:\n{errors.read().decode(errors='replace')}")
         output.seek(0)
-        return Run(output.read().decode(), usage.ru_utime + usage.ru_stime, wall_seconds, usage.ru_maxrss / 1024)
+        errors.seek(0)
+        return Run(
+            output.read().decode(),
+            usage.ru_utime + usage.ru_stime,
+            wall_seconds,
+            usage.ru_maxrss / 1024,
+            errors.read().decode(errors="replace"),
+        )
 
 
 def check(*arguments: str) -> Run:
