@@ -57,6 +57,12 @@ void codec_fields(auto io, auto& codec) {
   io.always("id", codec.id);
   io.always("deadline_seconds", codec.deadline_seconds);
   io.always("memory_mib", codec.memory_mib);
+  io.unless("format_command", codec.format_command);
+  io.unless("render_command", codec.render_command);
+  io.unless("folder", codec.folder);
+  io.unless("keep_going", codec.keep_going);
+  io.unless("coverage", codec.coverage);
+  io.unless("sources", codec.sources);
 }
 
 void job_fields(auto io, auto& job) {
@@ -128,6 +134,9 @@ Result<Job> decode_job(std::string_view encoded) {
 Job for_workers(Job job) {
   job.codec.name.clear();
   job.codec.command.clear();
+  job.codec.format_command.clear();
+  job.codec.render_command.clear();
+  job.codec.folder.clear();
   job.codec.id.clear();
   job.baseline.clear();
   return job;

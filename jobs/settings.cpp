@@ -19,6 +19,18 @@ std::vector<std::string> split_at_commas(std::string_view text) {
   return words;
 }
 
+std::string toml_of_lists(const std::map<std::string_view, std::vector<std::string>>& lists) {
+  toml::table table;
+  for (const auto& [key, texts] : lists) {
+    toml::array list;
+    list.insert(list.end(), texts.begin(), texts.end());
+    table.insert(key, std::move(list));
+  }
+  std::ostringstream text;
+  text << toml::toml_formatter(table, toml::format_flags::indent_array_elements);
+  return text.str();
+}
+
 struct Settings::Table {
   std::string file;
   std::shared_ptr<const toml::table> values;  // it keeps the whole file's tree alive

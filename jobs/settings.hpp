@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -14,6 +15,9 @@
 namespace markproof {
 
 std::vector<std::string> split_at_commas(std::string_view text);
+
+// The lists as the keys of a table, without its header.
+std::string toml_of_lists(const std::map<std::string_view, std::vector<std::string>>& lists);
 
 class Settings {
  public:

@@ -23,6 +23,7 @@ Result<InputFile> read_markdown_file(const fs::path& path, const fs::path& name)
     return fail("{}: {}", printable(path.native()), valid.error().message);
   }
   InputFile file{replace_all(printable(name.native()), "\n", "\\n"), "", digest_of(content), content.size()};
+  file.readers = readers_of(path);
   // What came through a pipe cannot be read again.
   std::error_code error;
   const fs::path place = fs::canonical(path, error);

@@ -36,12 +36,27 @@ Result<> read_bound(const Settings& file, Bound& bound) {
 
 Result<> read_codec(const Settings& file, const fs::path& folder, CodecSpec& codec) {
   const Settings table = TRY(file.table("codec"));
-  TRY(table.allow_only({"name", "command", "id", "deadline_seconds", "memory_mib"}));
+  TRY(table.allow_only({"name", "command", "format_command", "render_command", "id", "deadline_seconds", "memory_mib",
+                        "keep_going", "sources"}));
   if (table.has("name") && table.has("command")) return table.error("command", "give a name or a command, not both");
+  for (const char* key : {"command", "format_command", "render_command"}) {
+    if (table.has(key) && TRY(table.text(key)).empty()) return table.error(key, fmt::format("{} is empty", key));
+  }
+  for (const char* key : {"format_command", "render_command"}) {
+    if (!table.has(key) || !(table.has("name") || table.has("command"))) continue;
+    return table.error(key, fmt::format("{} is a codec by itself, and cannot go with a name or a command", key));
+  }
   codec.name = TRY(table.text("name", codec.name));
   if (fs::path(codec.name).has_extension()) codec.name = folder / codec.name;
   codec.command = TRY(table.text("command"));
+  codec.format_command = TRY(table.text("format_command"));
+  codec.render_command = TRY(table.text("render_command"));
   codec.id = TRY(table.text("id"));
+  codec.keep_going = TRY(table.flag("keep_going", false));
+  codec.sources = TRY(table.texts("sources"));
+  if (std::error_code error; codec.is_command() || !codec.sources.empty()) {
+    codec.folder = fs::absolute(folder / ".", error).lexically_normal();
+  }
   codec.deadline_seconds = TRY(table.positive_number("deadline_seconds", codec.deadline_seconds));
   codec.memory_mib = TRY(table.count("memory_mib", codec.memory_mib, 1, 1 << 24));
   return {};
@@ -51,7 +66,6 @@ Result<> read_switches(const Settings& file, Job& job) {
   const Settings table = TRY(file.table("rules"));
   std::vector<std::string_view> known;
   for (const Rule* rule : all_rules()) known.push_back(rule->name);
-  for (const PartKind& kind : part_kinds()) known.insert(known.end(), kind.rules.begin(), kind.rules.end());
   TRY(table.allow_only(known));
   for (const std::string& rule : table.keys()) job.rules[rule] = TRY(table.flag(rule, true));
   for (const Rule* rule : all_rules()) {

@@ -5,7 +5,7 @@
 
 #include "base/files.hpp"
 #include "base/text.hpp"
-#include "jobs/corpus/gates.hpp"
+#include "jobs/parts/cases_part.hpp"
 #include "jobs/parts/files_part.hpp"
 #include "jobs/parts/space_part.hpp"
 #include "jobs/parts/standard_part.hpp"
@@ -19,8 +19,9 @@ const std::vector<PartKind>& part_kinds() {
       {"standard", load_space_part, make_standard_part, {"size"}},
       {"wide", load_space_part, make_grammar_part, {"size"}},
       {"documents", load_space_part, make_grammar_part, {"size"}},
+      {"cases", load_cases_part, make_cases_part},
       {"files", load_files_part, make_files_part},
-      {"corpus", corpus::load_corpus_part, corpus::make_corpus_part, {}, corpus::switchable_gates()},
+      {"corpus", corpus::load_corpus_part, corpus::make_corpus_part},
       {"storage", corpus::load_storage_part, corpus::make_storage_part, {"size"}},
       {"publish", corpus::load_storage_part, corpus::make_storage_part, {"size"}},
   };

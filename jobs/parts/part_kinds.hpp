@@ -20,7 +20,6 @@ struct PartKind {
   // which must itself honour job.half, job.case_filter and job.rules.
   Result<std::unique_ptr<Workload>> (*make)(const Settings& settings, const Part& part, const Job& job);
   std::vector<std::string_view> bounds;  // the keys of [bound] that it reads
-  std::vector<std::string_view> rules;   // its own rules, which a job may switch; the Markdown rules go without saying
 };
 
 const std::vector<PartKind>& part_kinds();

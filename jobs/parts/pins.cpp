@@ -35,7 +35,7 @@ std::map<std::string, std::uint64_t> pinned_bound(const Job& job) {
   for (const Part& part : job.parts) {
     if (part.kind == "classic") {
       pinned.insert({{"inline", job.bound.inline_tokens}, {"blocks", job.bound.blocks}});
-    } else if (part.kind != "files") {
+    } else if (part.kind != "files" && part.kind != "cases") {
       pinned.emplace("size", job.bound.size);
     }
   }
@@ -61,8 +61,8 @@ std::map<std::string, std::string> pinned_settings(const Job& job) {
   for (std::size_t at = 0; at < job.parts.size(); ++at) {
     const Part& part = job.parts[at];
     const auto kind = part_kind_named(part.kind);
-    // The parts that have a bound are those whose files are spaces.
-    if (!kind || (*kind)->bounds.empty()) continue;
+    // The other parts' files are the user's documents.
+    if (!kind || ((*kind)->bounds.empty() && part.kind != "cases")) continue;
     pinned.emplace(fmt::format("space {} ({})", at + 1, part.kind), digest_of_spaces(part));
   }
   return pinned;

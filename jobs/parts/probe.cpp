@@ -135,6 +135,7 @@ Result<Dialect> probe_dialect(Codec& codec, const Job& job) { return Prober(code
 
 bool needs_probe(const Job& job) {
   if (job.dialect) return false;
+  if (!job.codec.format_command.empty() || !job.codec.render_command.empty()) return true;
   const auto meaning = job.rules.find("markdown-meaning");
   return (meaning != job.rules.end() && meaning->second) || std::ranges::count(job.parts, "standard", &Part::kind) > 0;
 }

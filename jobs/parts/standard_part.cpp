@@ -3,33 +3,10 @@
 #include <mutex>
 
 #include "base/text.hpp"
+#include "jobs/parts/cases_part.hpp"
 #include "jobs/parts/space_part.hpp"
 
 namespace markproof {
-
-namespace {
-
-class ListedSpace final : public Space {
- public:
-  ListedSpace(CaseKind kind, std::shared_ptr<const std::vector<ChosenCase>> cases)
-      : kind_(kind), cases_(std::move(cases)) {}
-
-  [[nodiscard]] CaseKind kind() const override { return kind_; }
-  [[nodiscard]] std::uint64_t size() const override { return cases_->size(); }
-
-  bool source_at(std::uint64_t index, std::string& source) const override {
-    source = (*cases_)[index].text;
-    return true;
-  }
-
-  void describe(std::uint64_t index, Case& subject) const override { subject.form = (*cases_)[index].criterion; }
-
- private:
-  CaseKind kind_;
-  std::shared_ptr<const std::vector<ChosenCase>> cases_;
-};
-
-}  // namespace
 
 Result<std::shared_ptr<const StandardCases>> standard_cases_of(const Part& part, const Job& job) {
   if (job.bound.size > kMaxStandardSize) {
@@ -63,7 +40,7 @@ Result<std::unique_ptr<Workload>> make_standard_part(const Settings& /*settings*
   for (const auto& [kind, list] : {std::pair{CaseKind::RoundTrip, &cases->sources},
                                    {CaseKind::Document, &cases->documents},
                                    {CaseKind::Stream, &cases->streams}}) {
-    spaces.push_back(std::make_unique<ListedSpace>(kind, std::shared_ptr<const std::vector<ChosenCase>>(cases, list)));
+    spaces.push_back(make_listed_space(kind, std::shared_ptr<const std::vector<ChosenCase>>(cases, list)));
     for (const ChosenCase& chosen : *list) digest = hash_text(chosen.text, digest);
   }
   return make_part_of(std::move(spaces), job, fmt::format("{:016x}", digest));

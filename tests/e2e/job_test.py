@@ -42,6 +42,7 @@ class JobFiles(Case):
             (JOB.replace("version = 1", ""), "must start with `version = 1`"),
             (JOB + "[rules]\nmarkdown-meening = true\n", "job.toml:9: unknown key 'markdown-meening'"),
             (JOB + "[rules]\nmarkdown-throws = false\n", "job.toml:9: markdown-throws cannot be off"),
+            ('version = 1\ndialect = ["gfm", "-tabels"]', "job.toml:2: 'tabels' is no feature"),
             (JOB + "[equality\n", "job.toml:8:"),
             (JOB.encode() + b"# \xff\n", "line 8"),
         ):
@@ -64,7 +65,10 @@ class JobFiles(Case):
     def test_a_flag_that_cannot_apply_is_refused(self):
         for args, message in (
             (["--inline=30"], "overflows"),
-            (["--size=3"], "--size changes nothing in the job gate"),
+            (["gate", "--size=3"], "--size changes nothing in the job gate"),
+            (["standard", "--size=12"], "goes up to size 11"),
+            (["--dialect=github"], "--dialect: a dialect starts with commonmark, gfm or all"),
+            (["--dialect=gfm,tabels"], "'tabels' is no feature"),
             (["--part=both"], "round-trip"),
             (["gates"], "'gates' is neither a .toml file nor one of"),
         ):
@@ -77,7 +81,66 @@ class JobFiles(Case):
         self.assertLessEqual({"markdown-meaning", "markdown-stream-whole", "markdown-document"}, set(found["rules"]))
 
 
+class DefaultJob(Case):
+    BROKEN = "def parse(source):\n    raise ValueError('broken')\ndef serialize(document):\n    return ''\n"
+    LOCAL = 'version = 1\n[bound]\ninline = 1\nblocks = 1\n[codec]\nname = "codec.py"\n'
+
+    def test_a_bare_check_uses_the_job_in_the_current_folder(self):
+        self.write("codec.py", self.BROKEN)
+        self.write("markproof.toml", self.LOCAL)
+        self.write("docs/a.md", "# a\n")
+        for args in ([], ["--files", "docs"]):
+            found = summary(self.markproof("check", "--jobs=1", "--shrink-steps=0", *args, expect=1))
+            self.assertEqual(found["job"], "markproof")
+
+    def test_a_classic_bound_means_the_gate(self):
+        self.write("markproof.toml", self.LOCAL)
+        self.assertEqual(summary(self.markproof("check", "--inline=1", "--blocks=1"))["job"], "gate")
+
+    def test_a_dead_link_to_a_job_is_not_passed_over(self):
+        (self.dir / "markproof.toml").symlink_to("gone.toml")
+        self.assertIn("markproof.toml", self.markproof("check", expect=2).stderr)
+
+    def test_a_job_after_files_is_not_taken_for_markdown(self):
+        self.write("job.toml", self.LOCAL)
+        self.write("docs/a.md", "# a\n")
+        done = self.markproof("check", "--files", "docs", "job.toml", expect=2)
+        self.assertIn("job.toml is no Markdown file", done.stderr)
+
+    def test_a_command_runs_in_the_folder_of_its_job(self):
+        self.write("ci/tidy.sh", "cat\n")
+        self.write("ci/a.md", "a\n")
+        job = 'version = 1\ncodec.format_command = "sh tidy.sh"\n[[parts]]\nkind = "files"\npaths = ["a.md"]\n'
+        self.write("ci/job.toml", job)
+        self.assertEqual(summary(self.markproof("check", "ci/job.toml", "--jobs=1"))["cases"], 1)
+
+
+class ListedCases(Case):
+    def test_each_kind_is_checked_as_it_stands(self):
+        document = '{"version":1,"type":"document","children":[]}'
+        self.write(
+            "found.toml", f"version = 1\nround-trip = ['*a*', '*a*', 'b']\nstream = ['c']\ndocument = ['{document}']"
+        )
+        self.write("job.toml", 'version = 1\n[[parts]]\nkind = "cases"\npath = "found.toml"\n')
+        found = summary(self.markproof("check", "job.toml"))
+        self.assertEqual((found["round_trips"], found["streamed"], found["documents"]), (2, 1, 1))
+
+
 class Files(Case):
+    def test_a_local_run_has_no_limit_on_the_total(self):
+        for number in range(5):
+            self.write(f"docs/{number}.md", "a" * (15 << 20))
+        self.assertEqual(len(self.markproof("check", "--files", "docs", "--list").stdout.split()), 5)
+        refused = self.markproof("coordinator", "--bind=ipc://socket", "--files", "docs", expect=2)
+        self.assertIn("limit of 64 MiB", refused.stderr)
+
+    def test_a_file_that_changes_during_the_run_gives_no_verdict(self):
+        self.write("docs/a.md", "a\n")
+        changed = self.write("docs/b.md", "b\n")
+        self.write("codec.py", f"open({str(changed)!r}, 'w').write('c')\nparse = serialize = lambda text: text\n")
+        done = self.markproof("check", "gate", "--codec=codec.py", "--jobs=1", "--files", "docs", expect=2)
+        self.assertIn("docs/b.md has changed", done.stderr)
+
     def test_each_markdown_file_is_one_case_named_by_its_path(self):
         self.write("docs/good.md", "\ufeff# a\r\n\r\nb")
         self.write("docs/empty.md", "")

@@ -21,6 +21,11 @@ void offer_as_text(const std::string& text, bool verbatim, const Place& place, C
 void offer_in(const Site& site, const std::string& text, Chooser& chooser, News news) {
   const auto place = [&](const std::string& spelled) { return site.with(spelled); };
   offer_as_text(text, site.slot().verbatim, place, chooser, news);
+  // A backslash does not hide a fence's own character in its info string, but an entity does.
+  const std::string_view opener = std::string_view(site.construct->before).substr(0, 1);
+  if (!site.construct->is_block || site.slot().takes != Takes::Text || site.slot().verbatim) return;
+  if (opener.empty() || static_cast<unsigned char>(opener.front()) > '~' || !text.contains(opener)) return;
+  chooser.offer(place(replace_all(text, opener, fmt::format("&#{};", int{opener.front()}))), News::Document);
 }
 
 // The characters other than letters and blanks that a construct is written with, and the newline, each once.
@@ -86,8 +91,10 @@ void character_pairs(const Syntax& syntax, Chooser& chooser) {
   const auto alone = [](const std::string& text) { return Fragment(text); };
   for (const CostedText& first : syntax.characters) {
     for (const CostedText& second : costing(syntax.characters, chooser.cost(), first.cost + 2)) {
-      const std::string pair = first.text + second.text;
-      for (const std::string& text : {pair + "a", "a" + pair}) offer_as_text(text, false, alone, chooser, News::Shape);
+      offer_as_text(first.text + second.text + "a", false, alone, chooser, News::Shape);
+    }
+    for (const CostedText& second : costing(syntax.characters, chooser.cost(), first.cost + 3)) {
+      offer_as_text("a" + first.text + second.text, false, alone, chooser, News::Shape);
     }
     for (const Site& site : within(syntax.sites, chooser.cost(), first.cost + 4)) {
       // Text within Markdown is escaped much as in a paragraph; the other slots have rules of their own.

@@ -41,7 +41,9 @@ class Chooser {
   std::size_t count_news(std::string source);
 
   [[nodiscard]] const std::vector<ChosenCase>& chosen() const { return chosen_; }
-  std::vector<ChosenCase> take() && { return std::move(chosen_); }
+  // After these it is of no more use.
+  std::vector<ChosenCase> take_chosen() { return std::move(chosen_); }
+  ShapeSet take_shapes() { return std::move(shapes_); }
 
  private:
   struct Reading {

@@ -80,14 +80,19 @@ std::vector<std::string> with_an_extra(const std::string& arrangement) {
   return all;
 }
 
-// The inline constructs that put the same delimiter on both sides of their content. The spellings that a writer may
-// choose between, which differ from a common one in their character alone, are as common as it.
+void offer_with_an_extra(const std::vector<std::string>& plain, const Filling& filling, Chooser& chooser) {
+  for (const std::string& bare : plain) {
+    for (const std::string& arrangement : with_an_extra(bare)) chooser.offer(fill(arrangement, filling), News::Shape);
+  }
+}
+
+// Each spelling of a mark is as cheap here as its first, since a writer has to choose between them.
 std::vector<Construct> marks_of(const Syntax& syntax) {
   std::vector<Construct> marks;
   for (const Construct& construct : syntax.constructs) {
-    if (!construct.is_mark()) continue;
+    if (!construct.is_mark() || construct.cost > kMainCost + 1) continue;
     marks.push_back(construct);
-    if (construct.before.starts_with('_')) marks.back().cost = 2;
+    marks.back().cost = std::ranges::find(marks, construct.name, &Construct::name)->cost;
   }
   return marks;
 }
@@ -103,16 +108,19 @@ void marks_that_meet(const Syntax& syntax, Chooser& chooser) {
     for_each_choice(marks, count, total - 2, filling, [&] {
       for (const std::string& arrangement : plain) chooser.offer_marks(fill(arrangement, filling), count);
     });
-    for (const CostedText& extra : within(syntax.characters, total, 2 * count + 2)) {
-      if (count > 1 && !std::string_view(" *_").contains(extra.text)) continue;
-      const std::string spelled = escaped(extra.text);
-      for_each_choice(marks, count, total - 2 - extra.cost, filling, [&] {
-        for (const std::string& bare : plain) {
-          for (const std::string& arrangement : with_an_extra(bare)) {
-            chooser.offer(fill(arrangement, {filling.marks, extra.text}), News::Shape);
-            chooser.offer(fill(arrangement, {filling.marks, spelled, true}), News::Shape);
-          }
-        }
+    // One mark meets every character. Several meet a blank, and their own delimiter as text.
+    if (count == 1) {
+      for (const CostedText& extra : within(syntax.characters, total, 2)) {
+        const std::string spelled = escaped(extra.text);
+        for_each_choice(marks, count, total - 2 - extra.cost, filling, [&] {
+          offer_with_an_extra(plain, {filling.marks, extra.text}, chooser);
+          offer_with_an_extra(plain, {filling.marks, spelled, true}, chooser);
+        });
+      }
+    } else {
+      for_each_choice(marks, count, total - 2 - kCommonCost, filling, [&] {
+        offer_with_an_extra(plain, {filling.marks, "&#32;", true}, chooser);
+        offer_with_an_extra(plain, {filling.marks, characters_of(filling.marks.front()->before).front()}, chooser);
       });
     }
   }

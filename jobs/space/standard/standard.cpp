@@ -44,7 +44,10 @@ void apply(std::span<const Criterion> all, const Syntax& syntax, std::uint32_t c
 void offer_as_markdown(std::span<const ChosenCase> documents, Chooser& sources) {
   sources.turn_to("written documents", sources.cost());
   for (const ChosenCase& json : documents) {
-    if (const auto document = read_json(json.text)) sources.offer(markdown::write(*document), News::Shape);
+    const auto document = read_json(json.text);
+    const std::string written = document ? markdown::write(*document) : "";
+    // What the built-in codec can write only as JSON means nothing to others.
+    if (!written.contains("data-markproof")) sources.offer(written, News::Shape);
   }
 }
 
@@ -85,7 +88,7 @@ StandardCases choose_standard_cases(const Syntax& syntax, std::uint32_t size) {
     offer_as_markdown(std::span(documents.chosen()).subspan(documents_before), sources);
     if (cost >= kFirstMixes) offer_mixes(syntax, kMixesAtFirst << 2 * (cost - kFirstMixes), sources);
   }
-  return {std::move(sources).take(), std::move(documents).take(), std::move(streams).take()};
+  return {sources.take_chosen(), documents.take_chosen(), streams.take_chosen(), sources.take_shapes()};
 }
 
 }  // namespace markproof

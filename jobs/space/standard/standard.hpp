@@ -5,13 +5,14 @@
 
 namespace markproof {
 
-// Its cases are held in memory, and there are about four times as many with each step of size.
+// Its cases are held in memory, and there are two or three times as many with each step of size.
 inline constexpr std::uint32_t kMaxStandardSize = 11;
 
 struct StandardCases {
   std::vector<ChosenCase> sources;
   std::vector<ChosenCase> documents;  // as JSON
   std::vector<ChosenCase> streams;
+  ShapeSet shapes;  // of the sources
 };
 
 // The same on every machine. Each list starts with the list of the size below.

@@ -34,7 +34,6 @@ void offer_three(const Syntax& syntax, const Construct& first, const Construct& 
   if (first.holds(second) && second.holds(third) && wanted({&first, &second})) {
     offer(first.with(0, second.with(0, third.plain())));
     offer(first.with(0, second.with(0, empty_of(third))));
-    offer(first.with(0, second.with(0, among_text(third).front())));
   }
   if (second.is_block != third.is_block) return;
   for (const CostedText& gap : costing(gaps_for(syntax, second), 0, 0)) {

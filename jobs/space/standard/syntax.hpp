@@ -58,7 +58,7 @@ struct Construct {
   }
   // A mark has the same delimiter on both sides of its content.
   [[nodiscard]] bool is_mark() const {
-    return !is_block && slots.size() == 1 && holds(Takes::Inlines) && before == slots.front().after;
+    return !is_block && slots.size() == 1 && holds(Takes::Inlines) && !before.empty() && before == slots.front().after;
   }
 
   std::string name;
