@@ -22,6 +22,14 @@ namespace markproof {
   ROW(kStreamFinal)          \
   ROW(kStreamWhole)          \
   ROW(kStreamReparse)        \
+  ROW(kPreviewSettled)       \
+  ROW(kPreviewLetters)       \
+  ROW(kPreviewWithholds)     \
+  ROW(kPreviewInvents)       \
+  ROW(kPreviewFlashes)       \
+  ROW(kPreviewLeaks)         \
+  ROW(kPreviewGrowth)        \
+  ROW(kEdit)                 \
   MARKPROOF_STORAGE_RULES(ROW)
 // clang-format on
 
@@ -59,9 +67,9 @@ std::string why_not(const Rule& rule, CaseKind kind, const Job& job, const Capab
   if (!(switched == job.rules.end() ? rule.by_default == Default::On : switched->second)) {
     return std::string(kSwitchedOff);
   }
-  // A file is both saved and streamed, so there --part chooses among its rules.
+  // A rule that streams belongs to that half of the job, whatever the case. A file belongs to both halves.
   const CaseKind half = rule.cases.has(CaseKind::Stream) ? CaseKind::Stream : CaseKind::RoundTrip;
-  if (!is_selected(kind == CaseKind::File ? half : kind, job)) return "--part leaves it out";
+  if (!is_selected(half, job) || (kind != CaseKind::File && !is_selected(kind, job))) return "--part leaves it out";
   std::string lack = kind == CaseKind::Document ? lack_of({Call::FromDocument}, codec) : "";
   for (const Calls wanted : rule.needs) {
     if (lack.empty()) lack = lack_of(wanted, codec);

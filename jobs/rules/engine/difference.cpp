@@ -114,13 +114,6 @@ std::string_view type_of(const Json* value) {
   return value->contains("text") ? "text" : "";
 }
 
-bool survives_in(std::string_view part, std::string_view whole) {
-  for (const char c : whole) {
-    if (part.starts_with(c)) part.remove_prefix(1);
-  }
-  return part.empty();
-}
-
 std::string_view how_text_changed(std::string before, std::string after) {
   std::erase_if(before, is_space);
   std::erase_if(after, is_space);
@@ -227,6 +220,13 @@ bool equal_as_declared(std::string_view expected, std::string_view actual, const
 
 Difference find_difference(std::string_view expected, std::string_view actual, const Equality& equality) {
   return Descent(read_relaxed(expected, equality), read_relaxed(actual, equality)).difference();
+}
+
+bool survives_in(std::string_view part, std::string_view whole) {
+  for (const char c : whole) {
+    if (part.starts_with(c)) part.remove_prefix(1);
+  }
+  return part.empty();
 }
 
 std::string excerpt(std::string_view text) { return json_quote(clipped(text, kShownTextBytes)); }

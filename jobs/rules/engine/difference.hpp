@@ -21,6 +21,9 @@ bool equal_as_declared(std::string_view expected, std::string_view actual, const
 // The first difference that the declared equality leaves.
 Difference find_difference(std::string_view expected, std::string_view actual, const Equality& equality);
 
+// Whether `part` is a subsequence of `whole`.
+bool survives_in(std::string_view part, std::string_view whole);
+
 // The start of a text, as a JSON string.
 std::string excerpt(std::string_view text);
 

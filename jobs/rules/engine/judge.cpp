@@ -2,7 +2,9 @@
 
 #include "base/clipped.hpp"
 #include "base/text.hpp"
+#include "jobs/reference/change.hpp"
 #include "jobs/rules/engine/difference.hpp"
+#include "jobs/rules/engine/html_documents.hpp"
 
 namespace markproof {
 
@@ -88,7 +90,11 @@ bool Judge::same(const CodecDocument& a, const CodecDocument& b) const {
 
 bool Judge::agree(const Rule& rule, const CodecDocument& a, const CodecDocument& b, CaseResult& result) const {
   if (&a == &b || a.equals(b)) return true;
-  if (exact_ || !equal_as_declared(a.json(), b.json(), job_.equality)) return false;
+  if (exact_ && !capabilities_.external) return false;
+  const std::string one = a.json();
+  const std::string other = b.json();
+  if (const auto html = as_html_documents(one, other); html && html->first == html->second) return true;
+  if (exact_ || !equal_as_declared(one, other, job_.equality)) return false;
   result.hide(rule);
   return true;
 }
@@ -96,6 +102,13 @@ bool Judge::agree(const Rule& rule, const CodecDocument& a, const CodecDocument&
 Failure Judge::mismatch(const Rule& rule, std::string_view context, const CodecDocument& expected,
                         const CodecDocument& actual) const {
   Failure failure{.rule = &rule, .expected = expected.json(), .actual = actual.json()};
+  if (const auto html = as_html_documents(failure.expected, failure.actual)) {
+    reference::Change change = first_change(html->first, html->second).value();
+    failure.signature = std::move(change.signature);
+    failure.detail = fmt::format("{}; expected {}, got {}", context, excerpt(change.expected), excerpt(change.actual));
+    failure.harm = harm_of(html->first, html->second);
+    return failure;
+  }
   Difference found = find_difference(failure.expected, failure.actual, job_.equality);
   failure.detail = fmt::format("{}; at {}: expected {}, got {}", context, found.path, found.expected, found.actual);
   failure.signature = std::move(found.signature);

@@ -73,6 +73,7 @@ Result<> check_line_endings(Trial& trial) {
     const bool has_cr = source.contains('\r');
     if (!has_cr && !source.contains('\n')) continue;
     for (const LineEnding& ending : std::span(kEndingsTried).subspan(has_cr ? 0 : 1)) {
+      if (ending.text == "\r" && !trial.judge.job().reads(Feature::LoneCr)) continue;
       respelled.push_back({opened.positions[n], *opened.documents[n], ending});
       texts.push_back(with_line_ending(source, ending.text, free));
     }

@@ -4,6 +4,7 @@
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "jobs/rules/engine/difference.hpp"
+#include "jobs/rules/engine/discernment.hpp"
 #include "jobs/rules/markdown/kinds.hpp"
 
 namespace markproof {
@@ -54,9 +55,10 @@ Result<Opened> Opened::make(Trial& trial) {
     opened.positions.push_back(at);
     opened.documents.push_back(*std::move(outcomes[at]));
   }
+  if (!opened.documents.empty()) TRY(require_discernment(trial.judge, "parse", &Judge::parse));
   count_kinds(trial.judge, opened.documents);
   if (trial.kind == CaseKind::File) trial.judge.count("round_trips", trial.results.front().refused ? 0 : 1);
-  if (!generated) TRY(count_empty(trial, opened));
+  if (!generated && !opened.documents.empty()) TRY(count_empty(trial, opened));
   return opened;
 }
 

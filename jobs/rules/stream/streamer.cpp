@@ -36,7 +36,7 @@ Result<StreamStyle> probe_style(Judge& judge, bool slices) {
     const Outcome<Snapshot> preview = TRY(probe_preview(judge, slices, text));
     if (preview) return StreamStyle{slices, preview->segment_ends.has_value()};
   }
-  return StreamStyle{slices, false};
+  return StreamStyle{slices, false, false};
 }
 
 // Whether the step could use finished segments and, where the codec says how much it parsed, did.
@@ -83,8 +83,10 @@ std::vector<std::size_t> in_code_points(const Cuts& cuts, std::string_view text,
   return points;
 }
 
-bool Streamer::is_cut(std::string_view text, std::size_t at) const {
-  return at == text.size() || (at > 0 && (judge_.capabilities().takes_bytes || !is_continuation(text[at])));
+bool can_cut(const Capabilities& codec, std::string_view text, std::size_t at) {
+  if (at == text.size()) return true;
+  const bool parts_surrogates = at >= 3 && static_cast<unsigned char>(text[at - 3]) >= 0xF0;
+  return at > 0 && (codec.takes_bytes || !is_continuation(text[at]) || (codec.takes_halves && parts_surrogates));
 }
 
 std::size_t Streamer::next_cut(std::string_view text, std::size_t after) const {

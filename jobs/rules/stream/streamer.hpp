@@ -14,6 +14,7 @@ namespace markproof {
 struct StreamStyle {
   bool slices = true;        // parseSlice; otherwise every chunking is replayed on a new stream
   bool has_segments = true;  // previews carry segment ends, so they can be merged
+  bool answers = true;       // some preview of plain text succeeded
 };
 
 // The styles that the codec has. It is asked for a preview or two, to see whether they carry segment ends.
@@ -21,6 +22,9 @@ struct StreamStyles {
   static Result<StreamStyles> make(Judge& judge);
   std::vector<StreamStyle> all;
 };
+
+// Whether a chunk for this codec may end at that byte of the text.
+bool can_cut(const Capabilities& codec, std::string_view text, std::size_t at);
 
 // Feeding a prefix, fresh or in continuation of an earlier preview.
 struct Step {
@@ -74,7 +78,9 @@ class Streamer {
       : trial_(trial), judge_(trial.judge), style_(style), lead_(lead) {}
 
   [[nodiscard]] Judge& judge() const { return judge_; }
-  [[nodiscard]] bool is_cut(std::string_view text, std::size_t at) const;
+  [[nodiscard]] bool is_cut(std::string_view text, std::size_t at) const {
+    return can_cut(judge_.capabilities(), text, at);
+  }
   [[nodiscard]] std::size_t first_cut(std::string_view text) const { return lead_ > 0 ? lead_ : next_cut(text, 0); }
   [[nodiscard]] std::size_t next_cut(std::string_view text, std::size_t after) const;
   [[nodiscard]] std::string describe(const Step& step) const;

@@ -1,5 +1,6 @@
 #include "jobs/rules/stream/walk_streams.hpp"
 
+#include "jobs/rules/engine/discernment.hpp"
 #include "jobs/rules/stream/fixed_chunkings.hpp"
 #include "jobs/rules/stream/merged_walk.hpp"
 
@@ -29,12 +30,25 @@ Walk choose_walk(Trial& trial, const StreamStyle& style, bool is_first_style) {
   return kLeftToTasks;
 }
 
+Result<> require_discerning_stream(Streamer& streamer, const StreamStyle& style) {
+  const auto finish = [&](Judge& /*judge*/, std::span<const std::string_view> texts) -> Batch<DocumentPtr> {
+    std::vector<Step> steps;
+    for (const std::string_view text : texts) steps.push_back({text});
+    std::vector<Outcome<DocumentPtr>> documents;
+    for (const Shown& shown : TRY(streamer.run(steps))) documents.push_back(shown.finished());
+    return documents;
+  };
+  if (!style.answers) return {};
+  return require_discernment(streamer.judge(), name_of(style.slices ? Call::ParseSlice : Call::OpenStream), finish);
+}
+
 Result<std::vector<CaseResult>> walk_each_style(Trial& trial, std::span<const std::string_view> texts,
                                                 std::size_t lead) {
   std::vector<CaseResult> results(texts.size());
   const std::vector<StreamStyle>& styles = TRY(trial.judge.shared.get<StreamStyles>(trial.judge))->all;
   for (const StreamStyle& style : styles) {
     Streamer streamer(trial, style, lead);
+    TRY(require_discerning_stream(streamer, style));
     const Walk walk = choose_walk(trial, style, &style == &styles.front());
     const auto walked =
         TRY(walk.plan != nullptr ? walk_fixed(streamer, texts, walk.plan) : walk_merged(streamer, texts));
@@ -62,7 +76,10 @@ Result<> walk_after_lead_in(Trial& trial) {
   for (const std::string_view source : trial.sources) texts.push_back(lead_in + std::string(source));
   const auto walked =
       TRY(walk_each_style(trial, std::vector<std::string_view>(texts.begin(), texts.end()), lead_in.size()));
-  for (std::size_t at = 0; at < walked.size(); ++at) trial.results[at].add(walked[at]);
+  for (std::size_t at = 0; at < walked.size(); ++at) {
+    trial.results[at].add(walked[at]);
+    trial.results[at].accepted = !walked[at].refused;
+  }
   return {};
 }
 

@@ -1,0 +1,72 @@
+// markdown-preview-letters: a finished stream shows the letters that the references show, whatever its markup.
+#include "base/text.hpp"
+#include "jobs/rules/preview/film.hpp"
+#include "jobs/rules/preview/settled_text.hpp"
+
+namespace markproof {
+
+extern const Rule kPreviewLetters;
+
+namespace {
+
+void compare_letters(Trial& trial, std::size_t at, std::string_view text, const reference::View& shown) {
+  const std::string actual = letters_in(text_of(shown));
+  const auto meant = agreed_view(text, trial.judge.job());
+  if (!meant) return trial.judge.count("previews_unjudged.letters");
+  const std::string expected = letters_in(text_of(*meant));
+  if (actual == expected) return;
+  const bool gained = survives_in(expected, actual);
+  // Renderers give footnotes a heading and labels in words of their own.
+  if (gained && text.contains("[^")) return;
+  const char* signature = gained                          ? "letters are added"
+                          : survives_in(actual, expected) ? "letters are lost"
+                                                          : "letters changed";
+  const std::string detail = fmt::format("{}, once finished, shows the letters {} where the references show {}",
+                                         excerpt(text), excerpt(actual), excerpt(expected));
+  trial.report(at, seen_failure(kPreviewLetters, signature, detail, *meant, shown));
+}
+
+// A stream that ends with its source may lose what it was still holding. Only a source with nothing left open is
+// judged so, since end() may rightly repair the others.
+Result<> check_endings(Trial& trial, const Previewer& previewer) {
+  std::vector<std::size_t> positions;
+  std::vector<std::string_view> texts;
+  for (std::size_t at = 0; at < trial.sources.size(); ++at) {
+    if (!uses_every_marker(trial.sources[at], trial.judge.job())) continue;
+    positions.push_back(at);
+    texts.push_back(trial.sources[at]);
+  }
+  const auto views = TRY(previewer.see_finished(texts));
+  for (std::size_t n = 0; n < texts.size(); ++n) {
+    if (gave(trial, positions[n], "a strict parse", texts[n], views[n]))
+      compare_letters(trial, positions[n], texts[n], *views[n]);
+  }
+  return {};
+}
+
+Result<> check_letters(Trial& trial) {
+  const SettledTexts& settled = *TRY(trial.step<SettledTexts>());
+  for (const SettledTexts::Shown& shown : settled.styles) {
+    if (!shown.previewer.can_be_seen()) continue;
+    const auto views = TRY(shown.previewer.views(shown.finished));
+    for (std::size_t n = 0; n < views.size(); ++n) {
+      const std::size_t at = shown.positions[n];
+      if (gave(trial, at, "toHtml", settled.texts[at], views[n]))
+        compare_letters(trial, at, settled.texts[at], *views[n]);
+    }
+    if (trial.kind == CaseKind::Stream && shown.has_strict_parse) TRY(check_endings(trial, shown.previewer));
+  }
+  return {};
+}
+
+}  // namespace
+
+const Rule kPreviewLetters{
+    .name = "markdown-preview-letters",
+    .cases = {CaseKind::RoundTrip, CaseKind::Stream, CaseKind::File},
+    .needs = {kStreaming, kShowing},
+    .harm = Harm::Content,
+    .check = check_letters,
+};
+
+}  // namespace markproof
