@@ -39,24 +39,28 @@ class CorpusCommand final : public CheckingCommand {
       constexpr std::array kKept{"--case", "--deadline", "--memory", "--list", "--shard", "--failures-first"};
       return std::ranges::count(kKept, flag.name) == 0;
     });
-    return join({{{"folders", &folders_, "Folders or files, .xhtml and .md (default: markproof's own corpus)", "DIR"},
-                  {"--job", &job_.job, "A job file with a corpus part, for ceilings, rules and a baseline", "FILE"},
-                  {"--quick", &quick_, "Check R2 only"},
-                  {"--only", &only_, "Check only these rules, such as R1,R3 or r3-preserving", "RULES"},
-                  {"--all-edits", &all_edits_, "Try every edit of R4 on every page, however long"},
-                  {"--coverage", &coverage_, "Require a fixture for every node kind, fallback path and construct"},
-                  {"--bench", &bench_, "Time R3, and hold it to the job's ceilings"},
-                  {"--live", &live_, "First refresh DIR from Confluence Cloud"},
-                  {"--site", &site_, "For --live: the site, such as https://example.atlassian.net", "URL"},
-                  {"--space", &space_, "For --live: every page of this space", "KEY"},
-                  {"--pages", &pages_, "For --live: these pages", "ID,ID"}},
-                 shared,
-                 run_flags()});
+    return join(
+        {{{"folders", &folders_, "Folders, pages, Markdown files or space exports (default: markproof's own corpus)",
+           "DIR"},
+          {"--job", &job_.job, "A job file with a corpus part, for ceilings, rules and a baseline", "FILE"},
+          {"--quick", &quick_, "Check R2 only"},
+          {"--only", &only_, "Check only these rules, such as R1,R3 or r3-preserving", "RULES"},
+          {"--all-edits", &all_edits_, "Try every edit of R4 on every page, however long"},
+          {"--coverage", &coverage_, "Require a fixture for every node kind, fallback path and construct"},
+          {"--bench", &bench_, "Time R3, and hold it to the job's ceilings"},
+          {"--live", &live_, "First refresh DIR from Confluence Cloud"},
+          {"--site", &site_, "For --live: the site, such as https://example.atlassian.net", "URL"},
+          {"--gateway", &gateway_, "For --live: where a scoped token goes (default: Atlassian's API gateway)", "URL"},
+          {"--space", &space_, "For --live: every page of this space", "KEY"},
+          {"--pages", &pages_, "For --live: these pages", "ID,ID"}},
+         shared,
+         run_flags()});
   }
 
   Result<Verdict> run() override {
     if (quick_ && only_) return fail("give --quick or --only, not both");
-    if (!live_ && (site_ || space_ || pages_)) return fail("--site, --space and --pages go with --live");
+    if (!live_ && (site_ || gateway_ || space_ || pages_))
+      return fail("--site, --gateway, --space and --pages go with --live");
     job_.job = job_.job.value_or("corpus");
     if (live_) TRY(refresh_folder());
     return check_job();
@@ -67,9 +71,12 @@ class CorpusCommand final : public CheckingCommand {
     if (folders_.size() != 1 || folders_[0].empty()) return fail("--live needs one DIR, the folder to refresh");
     if (!site_) return fail("--live needs --site");
     if (space_.has_value() == pages_.has_value() || space_ == "") return fail("--live needs either --space or --pages");
-    const corpus::LiveSource source{*site_, TRY(required_variable("CONFLUENCE_EMAIL")),
-                                    TRY(required_variable("CONFLUENCE_API_TOKEN")), space_.value_or(""),
-                                    comma_separated(pages_)};
+    const corpus::LiveSource source{*site_,
+                                    TRY(required_variable("CONFLUENCE_EMAIL")),
+                                    TRY(required_variable("CONFLUENCE_API_TOKEN")),
+                                    space_.value_or(""),
+                                    comma_separated(pages_),
+                                    gateway_};
     // Workers and a codec's process have no use for it.
     unsetenv("CONFLUENCE_API_TOKEN");
     const corpus::Refreshed done = TRY(corpus::refresh(source, folders_[0]));
@@ -113,7 +120,9 @@ class CorpusCommand final : public CheckingCommand {
     if (all_edits_) settings.edits = 0;
     if (!folders_.empty()) {
       settings.paths = folders_;
-      settings.space = space_.value_or("");
+      const bool is_export = folders_.size() == 1 && corpus::is_space_export(folders_[0]);
+      settings.space =
+          space_.value_or(is_export ? printable(std::filesystem::path(folders_[0]).filename().native()) : "");
       part->files = TRY(corpus::gather_fixtures(settings, ""));
     }
     part->settings = settings.toml();
@@ -143,6 +152,7 @@ class CorpusCommand final : public CheckingCommand {
   bool bench_ = false;
   bool live_ = false;
   std::optional<std::string> site_;
+  std::optional<std::string> gateway_;
   std::optional<std::string> space_;
   std::optional<std::string> pages_;
 };

@@ -69,9 +69,8 @@ Result<std::string> read_regular_file(const fs::path& path) {
   return read_file(fs::absolute(path));
 }
 
-Result<std::string> read_utf8_file(const fs::path& path) {
-  std::string content = TRY(read_regular_file(path));
-  TRY(check_utf8(content));
+Result<std::string> as_text(Result<std::string> content) {
+  if (content) TRY(check_utf8(*content));
   return content;
 }
 
@@ -86,12 +85,14 @@ std::string listed_name(const fs::path& name) {
   return text;
 }
 
+constexpr std::string_view kPageExtension = ".xhtml";
+
 class FixtureGatherer {
  public:
   FixtureGatherer(const CorpusSettings& settings, fs::path folder) : settings_(settings), folder_(std::move(folder)) {}
 
   Result<std::vector<InputFile>> gather(const std::vector<std::string>& roots) && {
-    std::vector<std::vector<std::string>> names;
+    std::vector<std::vector<fs::path>> names;
     names.reserve(roots.size());
     for (const std::string& root : roots) names.push_back(TRY(find(root)));
     carried_ = bytes_ <= settings_.carry_mib << 20;
@@ -101,33 +102,51 @@ class FixtureGatherer {
   }
 
  private:
-  Result<std::vector<std::string>> find(const fs::path& given) {
+  Result<std::vector<fs::path>> find(const fs::path& given) {
     if (given.empty()) return fail("the path of a corpus is empty");
     const fs::path root = folder_ / given;
-    std::vector<std::string> names;
+    const std::initializer_list<std::string_view> extensions{kPageExtension, ".xml", ".zip", ".md", ".markdown"};
+    std::vector<fs::path> names;
     bool any = false;
-    for (const fs::path& path : TRY(find_files(root, {".xhtml", ".md", ".markdown"}))) {
-      const std::string extension = extension_of(path);
-      if (extension != ".xhtml" && extension != ".md" && extension != ".markdown") continue;
+    for (const fs::path& path : TRY(find_files(root, extensions))) {
+      if (std::ranges::count(extensions, extension_of(path)) == 0) continue;
+      const bool is_export = is_space_export(path) || (path == root && extension_of(path) == ".zip");
+      if (!is_export && extension_of(path) == ".zip") {
+        fmt::print(stderr, "markproof: {} is no space export, and is not checked\n", printable(path.native()));
+        continue;
+      }
       any = true;
       const fs::path name = path == root ? given : given / path.lexically_relative(root);
       if (!seen_.insert(hash_text(name.lexically_normal().native())).second) continue;
       // `link/..` is not where its letters say.
       names.push_back(name.native().contains("/..") ? name : name.lexically_normal());
-      std::error_code error;
-      if (const auto size = fs::file_size(path, error); !error) bytes_ += size;
+      if (is_export) {
+        const SpaceExport& space = exports_.emplace(names.back(), TRY(SpaceExport::open(path))).first->second;
+        fmt::print(stderr, "markproof: {} has {}\n", printable(path.native()), space.account());
+        bytes_ += space.bytes();
+      } else if (std::error_code error; fs::is_regular_file(path, error)) {
+        bytes_ += fs::file_size(path, error);
+      }
     }
-    if (!any) return fail("{} holds no page (.xhtml) and no Markdown file (.md)", root.string());
+    if (!any) return fail("{} holds no page (.xhtml, .xml), no Markdown file (.md) and no space export", root.string());
     return names;
   }
 
-  Result<> list_root(const std::vector<std::string>& names) {
+  Result<> list_root(const std::vector<fs::path>& names) {
     std::vector<Fixture> fixtures;
     bool has_marks = false;
-    for (const std::string& name : names) {
-      const std::optional<bool> mark = TRY(list_file(name, fixtures.emplace_back()));
+    for (const fs::path& name : names) {
+      if (const auto space = exports_.find(name); space != exports_.end()) {
+        list_export(name, space->second, fixtures);
+        continue;
+      }
+      const fs::path path = folder_ / name;
+      const Result<std::string> content = as_text(read_regular_file(path));
+      Fixture& fixture = fixtures.emplace_back(listed(name, content, Fixture::Place::Disk));
+      const std::optional<bool> mark =
+          fixture.kind == CaseKind::Page ? TRY(sidecar_mark(path)) : front_matter_mark(content.value_or(""));
       has_marks = has_marks || mark.has_value();
-      fixtures.back().forbids_fallback = mark != true;
+      fixture.forbids_fallback = mark != true;
     }
     for (Fixture& fixture : fixtures) {
       fixture.forbids_fallback = fixture.forbids_fallback && has_marks;
@@ -136,25 +155,31 @@ class FixtureGatherer {
     return {};
   }
 
-  // Gives the file's mark.
-  Result<std::optional<bool>> list_file(const fs::path& name, Fixture& fixture) {
+  void list_export(const fs::path& name, const SpaceExport& space, std::vector<Fixture>& fixtures) {
+    for (std::size_t index = 0; index < space.pages().size(); ++index) {
+      const fs::path page = (name / space.pages()[index].path) += kPageExtension;
+      fixtures.push_back(listed(page, as_text(space.read(index)), Fixture::Place::Export));
+    }
+  }
+
+  // Adds what travels with the job to its files.
+  Fixture listed(const fs::path& name, const Result<std::string>& content, Fixture::Place home) {
     using enum Fixture::Place;
-    const fs::path path = folder_ / name;
-    const Result<std::string> content = read_utf8_file(path);
-    fixture.kind = extension_of(path) == ".xhtml" ? CaseKind::Page : CaseKind::PageMarkdown;
+    const bool is_markdown = extension_of(name) == ".md" || extension_of(name) == ".markdown";
+    Fixture fixture{is_markdown ? CaseKind::PageMarkdown : CaseKind::Page};
     fixture.name = listed_name(name);
     fixture.hash = hash_text(content ? *content : "");
-    fixture.place = !content ? Unreadable : carried_ || fixture.name != name.native() ? Carried : Disk;
-    if (!content)
-      files_.push_back({"", replace_all(content.error().message, fs::absolute(path).native(), fixture.name)});
+    fixture.place = !content ? Unreadable : carried_ || fixture.name != name.native() ? Carried : home;
     if (fixture.place == Carried) files_.push_back({"", *content});
-    if (fixture.kind == CaseKind::Page) return sidecar_mark(path);
-    return content ? front_matter_mark(*content) : std::nullopt;
+    if (!content)
+      files_.push_back({"", replace_all(content.error().message, fs::absolute(folder_ / name).native(), fixture.name)});
+    return fixture;
   }
 
   const CorpusSettings& settings_;
   fs::path folder_;
   std::unordered_set<std::uint64_t> seen_;
+  std::map<fs::path, SpaceExport> exports_;  // by name
   std::uint64_t bytes_ = 0;
   bool carried_ = false;
   std::vector<InputFile> files_;
@@ -176,18 +201,30 @@ Result<Fixtures> Fixtures::of(const Part& part) {
   for (const auto piece : std::views::split(part.files[0].content, '\n')) {
     if (piece.empty()) continue;
     std::optional<Fixture> fixture = read_stored_line({piece.begin(), piece.end()});
-    if (!fixture || (fixture->place != Fixture::Place::Disk && next == part.files.size())) return damaged();
-    if (fixture->place != Fixture::Place::Disk) fixture->carried = part.files[next++].content;
+    const bool travels = fixture && fixture->place != Fixture::Place::Disk && fixture->place != Fixture::Place::Export;
+    if (!fixture || (travels && next == part.files.size())) return damaged();
+    if (travels) fixture->carried = part.files[next++].content;
     all.all_.push_back(*std::move(fixture));
   }
   return all;
+}
+
+Result<std::string> Fixtures::read_from_export(const fs::path& path) const {
+  fs::path file = path;
+  for (std::error_code ignored; file.has_relative_path() && !fs::exists(file, ignored);) file = file.parent_path();
+  if (!exports_.contains(file)) exports_.emplace(file, TRY(SpaceExport::open(file)));
+  const SpaceExport& space = exports_.at(file);
+  const fs::path wanted = path.lexically_relative(file).replace_extension();
+  const auto page = std::ranges::lower_bound(space.pages(), wanted, {}, &SpacePage::path);
+  if (page == space.pages().end()) return fail("the export has no such page");
+  return space.read(page - space.pages().begin());
 }
 
 Result<std::string> Fixtures::read(const Fixture& fixture) const {
   if (fixture.place == Fixture::Place::Unreadable) return "";
   if (fixture.place == Fixture::Place::Carried) return std::string(fixture.carried);
   const fs::path path = base_ / fixture.name;
-  Result<std::string> content = read_regular_file(path);
+  auto content = fixture.place == Fixture::Place::Export ? read_from_export(path) : read_regular_file(path);
   if (content && hash_text(*content) == fixture.hash) return content;
   return fail(
       "{} has changed since the run began, or is not on this machine; a corpus larger than carry_mib must be at the "

@@ -6,11 +6,13 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "jobs/corpus/corpus_settings.hpp"
+#include "jobs/corpus/space_export.hpp"
 
 namespace markproof::corpus {
 
@@ -18,13 +20,13 @@ namespace markproof::corpus {
 Result<std::vector<InputFile>> gather_fixtures(const CorpusSettings& settings, const std::filesystem::path& folder);
 
 struct Fixture {
-  enum class Place : char { Disk = 'd', Carried = 'c', Unreadable = 'x' };
+  enum class Place : char { Disk = 'd', Export = 'e', Carried = 'c', Unreadable = 'x' };
 
   CaseKind kind = CaseKind::Page;  // or PageMarkdown
   bool forbids_fallback = false;   // its folder has marks, and it has no `fallback: true`
   Place place = Place::Disk;
-  std::uint64_t hash = 0;  // of its content
-  std::string name;
+  std::uint64_t hash = 0;    // of its content
+  std::string name;          // for a page of a space export: the export, the page's path in it, and .xhtml
   std::string_view carried;  // its content, or why it is unreadable
 };
 
@@ -40,8 +42,11 @@ class Fixtures {
   [[nodiscard]] Result<std::string> read(const Fixture& fixture) const;
 
  private:
+  [[nodiscard]] Result<std::string> read_from_export(const std::filesystem::path& path) const;
+
   std::filesystem::path base_;
   std::vector<Fixture> all_;
+  mutable std::map<std::filesystem::path, SpaceExport> exports_;  // each is opened when it is first needed
 };
 
 }  // namespace markproof::corpus

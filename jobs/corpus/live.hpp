@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct LiveSource {
   std::string token;
   std::string space;               // a space's key, or empty
   std::vector<std::string> pages;  // page ids
+  // Where a scoped token is taken, if the site refuses it. For a site at atlassian.net, that is Atlassian's gateway.
+  std::optional<std::string> gateway;
 };
 
 struct Refreshed {

@@ -101,7 +101,8 @@ Criterion judge_last_coverage(const PastRuns& corpus) {
 
 Criterion judge_whole_space(const PastRuns& own) {
   const PastRuns whole = runs_where(own, [](const PastRun& run) { return !run.whole_space.empty(); });
-  if (whole.empty()) return {"whole-space", false, "there is no complete run of the storage job or of --live --space"};
+  if (whole.empty())
+    return {"whole-space", false, "there is no complete run of the storage job or of a Confluence space"};
   for (const PastRun* run : whole | std::views::reverse) {
     if (run->all_findings == 0) return {"whole-space", true, run->folder + " is clean on " + run->whole_space};
   }

@@ -163,6 +163,13 @@ class Folders(CorpusCase):
         self.assertIn("line 2", findings[0]["detail"])
         self.assertEqual(summary["cases"], 5)
 
+    def test_xml_pages_are_checked_and_other_archives_are_named(self):
+        self.write("c/README.md", "# Export\n")
+        self.write("c/page.xml", "<p>unclosed")
+        self.write("c/photos.zip", "")
+        self.assertEqual(self.failing("c"), [("corpus-read", "c/page.xml")])
+        self.assertIn("c/photos.zip is no space export", self.markproof("corpus", "c", "--list").stderr)
+
     def test_bad_usage(self):
         self.write("empty/notes.txt", "a")
         for args, words in [

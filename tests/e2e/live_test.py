@@ -31,13 +31,17 @@ class Site(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.seen.append((time.monotonic(), self.path))
         scripted = self.server.script.pop(0) if self.server.script else None
+        if scripted == "hang up":
+            return None
         if scripted:
             return self.reply(*scripted)
-        if self.headers["Authorization"] != AUTHORIZATION:
+        if self.path == "/_edge/tenant_info" and "Authorization" not in self.headers:
+            return self.reply(200, {"cloudId": "c-1"})
+        if self.headers["Authorization"] != AUTHORIZATION or not self.path.startswith(self.server.api):
             return self.reply(401, {"message": self.headers["Authorization"]})
         url = urlsplit(self.path)
         query = {name: values[0] for name, values in parse_qs(url.query).items()}
-        path = url.path.removeprefix("/wiki/api/v2/")
+        path = url.path.removeprefix(self.server.api)
         if path == "spaces":
             return self.reply(200, {"results": [{"id": "7", "key": "~ops"}] if query["keys"] == "~ops" else []})
         if path == "spaces/7/pages":
@@ -65,6 +69,7 @@ class Live(Case):
     def serve(self):
         server = ThreadingHTTPServer(("127.0.0.1", 0), Site)
         server.seen, server.script, server.url = [], [], f"http://127.0.0.1:{server.server_port}"
+        server.api = "/wiki/api/v2/"
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
@@ -113,6 +118,22 @@ class Live(Case):
         self.assertEqual(path, again)
         self.assertGreaterEqual(second - first, 2)
 
+    def test_server_errors_and_a_lost_connection_are_tried_again(self):
+        self.site.script = [(503, {}), None, (500, {}), None, "hang up"]
+        self.assertEqual(self.live("--space=~ops").stderr.count("trying again"), 3)
+        self.assertEqual(self.saved(), PAGES)
+
+    def test_a_scoped_token_goes_to_the_gateway(self):
+        gateway = self.serve()
+        gateway.api, self.site.api = "/ex/confluence/c-1/wiki/api/v2/", "/takes no scoped token"
+        self.assertIn("HTTP 401", self.live("--space=~ops", expect=2).stderr)
+        self.assertEqual(gateway.seen, [])
+        self.live("--space=~ops", f"--gateway={gateway.url}")
+        self.assertEqual(self.saved(), PAGES)
+        self.live("--pages=11", site=gateway.url + "/ex/confluence/c-1")
+        refused = self.live("--pages=11", f"--gateway={gateway.url}", token="wrong", expect=2).stderr
+        self.assertIn("read:page:confluence", refused)
+
     def test_the_token_goes_to_no_other_server(self):
         other = self.serve()
         self.site.script = [(302, {}, {"Location": f"{other.url}/wiki/api/v2/pages/11"})]
@@ -127,7 +148,7 @@ class Live(Case):
             ([], "--pages=404", "HTTP 404"),
             ([], "--pages=1x", "a page id is a number"),
             ([], "--space=NONE", "no space NONE"),
-            ([(500, {})], "--pages=11", "HTTP 500"),
+            ([(501, {})], "--pages=11", "HTTP 501"),
             ([(429, {}, {"Retry-After": 90000})], "--pages=11", "a wait of 90000 seconds"),
             ([(200, {"id": "../11"})], "--pages=11", "no number"),
             ([(200, {"id": "11", "body": {}})], "--pages=11", "without a body"),
