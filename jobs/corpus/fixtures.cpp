@@ -98,6 +98,7 @@ class FixtureGatherer {
     carried_ = bytes_ <= settings_.carry_mib << 20;
     files_.push_back({carried_ ? "" : fs::absolute(folder_ / ".").lexically_normal().string()});
     for (const auto& of_root : names) TRY(list_root(of_root));
+    files_[0].readers = readers_;
     return std::move(files_);
   }
 
@@ -116,6 +117,7 @@ class FixtureGatherer {
         continue;
       }
       any = true;
+      readers_ &= readers_of(path);
       const fs::path name = path == root ? given : given / path.lexically_relative(root);
       if (!seen_.insert(hash_text(name.lexically_normal().native())).second) continue;
       // `link/..` is not where its letters say.
@@ -181,6 +183,7 @@ class FixtureGatherer {
   std::unordered_set<std::uint64_t> seen_;
   std::map<fs::path, SpaceExport> exports_;  // by name
   std::uint64_t bytes_ = 0;
+  fs::perms readers_ = fs::perms::all;
   bool carried_ = false;
   std::vector<InputFile> files_;
 };

@@ -67,7 +67,9 @@ class PageWriter {
       return Result<>();
     }));
     TRY(write_diffs());
-    return write_file_with(folder_ / "ir-roundtrip.html", [this](std::FILE* file) { return write_overview(file); });
+    return write_file_with(
+        folder_ / "ir-roundtrip.html", [this](std::FILE* file) { return write_overview(file); },
+        job_.input_permissions());
   }
 
  private:
@@ -104,7 +106,7 @@ class PageWriter {
       for (const Finding& finding : fixture.findings) {
         body += failure_section(finding, can_repeat ? explainer.explain(*subject, finding.rule) : std::nullopt);
       }
-      TRY(write_file(folder_ / "ir-diffs" / fixture.file, html::page(name, body)));
+      TRY(write_file(folder_ / "ir-diffs" / fixture.file, html::page(name, body), job_.input_permissions()));
     }
     return {};
   }

@@ -59,8 +59,8 @@ Criterion days_running(std::string name, const PastRuns& runs, std::int64_t toda
   return {std::move(name), false, fmt::format("{} of {} days; {}", days, kDaysRunning, stop)};
 }
 
-const Rules kRoundTripRules{&kCorpusRead,   &kCorpusThrows,  &kR1Preserving, &kR1Normalising,
-                            &kR2Preserving, &kR2Normalising, &kR3Preserving, &kR3Normalising};
+const Rules kRoundTripRules{&kCorpusRead,    &kCorpusThrows, &kR1Preserving,  &kR1Normalising, &kR2Preserving,
+                            &kR2Normalising, &kR3Preserving, &kR3Normalising, &kR3NoBase};
 
 // A converter is held to the rules that it can be put to; a job may not switch one off.
 bool ran_round_trips(const PastRun& run) {

@@ -10,6 +10,7 @@
 namespace markproof::corpus {
 namespace {
 
+using testing::Contains;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
@@ -85,6 +86,21 @@ TEST(StorageRules, NormalisingRulesSeeLostIdsAndALostEdit) {
 
 TEST(StorageRules, PublishingSeesALostMark) {
   EXPECT_THAT(failed_rules(Call::MarkdownToStorage, replacing("em>", "b>"), "*a*\n"), ElementsAre("r4-publish"));
+}
+
+TEST(StorageRules, R3SeesTargetsAndMarks) {
+  constexpr std::string_view kLinked = R"(<p><a href="https://a.b/one">a</a> <strong>b</strong> c</p>)";
+  for (const auto& [from, to] : {std::pair{"/one", "/two"}, {"strong>", "em>"}, {"</strong> c", " c</strong>"}}) {
+    EXPECT_THAT(failed_rules(Call::MarkdownToNormalisedStorage, replacing(from, to), kLinked),
+                Contains("r3-normalising"))
+        << from;
+    EXPECT_THAT(failed_rules(Call::MarkdownToStorage, replacing(from, to), kLinked), Contains("r3-no-base")) << from;
+  }
+}
+
+TEST(StorageRules, R3SeesCodeThatLostItsIndentation) {
+  EXPECT_THAT(failed_rules(Call::MarkdownToStorage, replacing("\n  b", "\nb"), "<pre>a\n  b</pre>"),
+              Contains("r3-no-base"));
 }
 
 TEST(CorpusBenchmark, MedianAndNearestRank) {

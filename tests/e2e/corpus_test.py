@@ -11,6 +11,21 @@ TOY = f"--codec={Path(__file__).with_name('toy_converter.py')}"
 PAGE = '<p local-id="a">abcdefghij</p><p local-id="b">klmnopqrs</p>'
 RAW = "<p>a</p>\n<x-chart>b</x-chart>"
 
+# Shows each code body as one word, and takes it back from the base.
+CODE_FROM_BASE = """
+import re
+def storage_to_markdown(page): return re.sub("<pre>.*?</pre>", "<pre>code</pre>", page)
+def markdown_to_storage(text, base):
+    bodies = re.findall("<pre>.*?</pre>", base or "")
+    return re.sub("<pre>code</pre>", lambda found: bodies.pop(0) if bodies else found[0], text)
+"""
+# Shows the page's words, but pushes the copy that it hid beside them.
+STASH = """
+import re
+def storage_to_markdown(page): return re.sub("<[^>]*>", "\\n", page) + f"<!-- {page.encode().hex()} -->"
+def markdown_to_storage(text, base): return bytes.fromhex(text.split()[-2]).decode()
+"""
+
 
 class CorpusCase(Case):
     def corpus(self, *args, **options):
@@ -87,7 +102,7 @@ class PlantedFaults(CorpusCase):
             ("add-block", [(0, 20), (1, 2), (0, 2), (1, 3)], "low M2 M4"),
         ]:
             with self.subTest(fault):
-                summary, findings = self.toy(fault, "--only=R3")
+                summary, findings = self.toy(fault, "--only=r3-preserving,r3-normalising")
                 self.assertEqual([(summary[m]["lost"], summary[m]["total"]) for m in ("m1", "m2", "m3", "m4")], scores)
                 self.assertEqual(
                     [(one["rule"], one["signature"]) for one in findings[:2]],
@@ -110,6 +125,21 @@ class PlantedFaults(CorpusCase):
                 with self.subTest(fault=fault, spelling=spelling):
                     _, findings = self.toy(fault, "--only=R3,r4-preserving", spelling=spelling)
                     self.assertEqual([one["rule"] for one in findings], ["r4-preserving"])
+
+    def test_copying_from_the_base_does_not_pass_r3(self):
+        self.write("c/page.xhtml", "<p>a</p><pre>make all</pre>")
+        self.write(
+            "base.py", "def storage_to_markdown(s): return 'a'\ndef markdown_to_storage(m, base): return base or ''\n"
+        )
+        self.write("code.py", CODE_FROM_BASE)
+        for codec in ("base.py", "code.py"):
+            self.assertEqual(self.failing("c", f"--codec={codec}", "--only=R3"), [("r3-no-base", "c/page.xhtml")])
+            self.assertEqual(self.failing("c", f"--codec={codec}", "--only=r4-preserving")[0][0], "r4-preserving")
+
+    def test_a_copy_of_the_page_in_the_markdown_does_not_pass_r4(self):
+        self.write("stash.py", STASH)
+        _, findings = self.corpus("c", "--codec=stash.py", "--only=R3,r4-preserving", expect=1)
+        self.assertEqual([one["signature"] for one in findings], ["change: the edit is lost"])
 
     def test_a_new_page_must_be_well_formed_and_whole(self):
         for fault, signature in [("html", "is not well-formed"), ("lose-text", "says something else")]:
@@ -154,14 +184,21 @@ class Folders(CorpusCase):
         self.write("c/_snapshots/1/export_view.html", "<br>")
         self.write("c/bad.xhtml", "<p>a</p>\n<p>b")
         self.write("c/latin.md", b"caf\xe9")
-        (self.dir / "c/gone.xhtml").symlink_to("nowhere")
         summary, findings = self.corpus("c", "--out=run", expect=1)
         self.assertEqual(
             [(one["rule"], one["identity"]) for one in findings],
-            [("corpus-read", f"c/{name}") for name in ("bad.xhtml", "gone.xhtml", "latin.md")],
+            [("corpus-read", f"c/{name}") for name in ("bad.xhtml", "latin.md")],
         )
         self.assertIn("line 2", findings[0]["detail"])
-        self.assertEqual(summary["cases"], 5)
+        self.assertEqual(summary["cases"], 4)
+
+    def test_a_linked_folder_is_checked_and_a_dead_link_is_named(self):
+        self.write("real/bad.xhtml", "<p>")
+        self.write("c/a.md", "a\n")
+        (self.dir / "c/linked").symlink_to("../real")
+        self.assertEqual(self.failing("c"), [("corpus-read", "c/linked/bad.xhtml")])
+        (self.dir / "c/gone.xhtml").symlink_to("nowhere")
+        self.assertIn("gone.xhtml", self.markproof("corpus", "c", expect=2).stderr)
 
     def test_xml_pages_are_checked_and_other_archives_are_named(self):
         self.write("c/README.md", "# Export\n")

@@ -1,6 +1,7 @@
 // R4: a page's Markdown is edited and pushed back. edits/edits.hpp says how, and what must come of it.
 #include <numeric>
 
+#include "base/align.hpp"
 #include "base/text.hpp"
 #include "jobs/rules/storage/edits/edits.hpp"
 #include "jobs/rules/storage/storage_case.hpp"
@@ -21,6 +22,39 @@ std::vector<std::size_t> pick_edits(std::string_view page, std::size_t count, st
   return picked;
 }
 
+// Runs of letters and digits, and single other bytes.
+std::vector<std::string_view> tokens_of(std::string_view text) {
+  std::vector<std::string_view> tokens;
+  for (std::size_t at = 0; at < text.size(); at += tokens.back().size()) {
+    const auto* end = std::find_if_not(text.begin() + at, text.end(), is_alnum);
+    tokens.push_back(text.substr(at, std::max<std::size_t>(end - text.begin() - at, 1)));
+  }
+  return tokens;
+}
+
+// `before`, with only those of the changes in `after` that bring the word in.
+std::string with_word_only(std::string_view before, std::string_view after, std::string_view word) {
+  const std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
+  const auto [end, other_end] =
+      std::mismatch(before.rbegin(), before.rend() - head, after.rbegin(), after.rend() - head);
+  const std::string_view middle(after.begin() + head, other_end.base());
+  if (middle.size() <= word.size()) return std::string(after);
+  const std::vector<std::string_view> old_tokens = tokens_of(before);
+  const std::vector<std::string_view> new_tokens = tokens_of(after);
+  const auto joined = [](const std::vector<std::string_view>& tokens, std::size_t from, std::size_t to) {
+    return from == to ? std::string_view() : std::string_view(tokens[from].begin(), tokens[to - 1].end());
+  };
+  std::string typed;
+  std::size_t copied = 0;
+  for (const Hunk& hunk : hunks_of(align_texts(new_tokens, old_tokens), old_tokens.size())) {
+    const std::string_view text = joined(new_tokens, hunk.after_begin, hunk.after_end);
+    if (!text.contains(word)) continue;
+    typed.append(joined(old_tokens, copied, hunk.before_begin)).append(text);
+    copied = hunk.before_end;
+  }
+  return typed.append(joined(old_tokens, copied, old_tokens.size()));
+}
+
 // One edit, on its way through the codec.
 struct EditTrial {
   StorageCase& subject;
@@ -30,7 +64,7 @@ struct EditTrial {
 
   Result<> run() {
     const Rule& first = subject.first_wanted({&kR4Preserving, &kR4Normalising});
-    auto exported = TRY(subject.transform(first, Call::StorageToMarkdown, expected));
+    auto exported = TRY(subject.export_edited(first, expected));
     if (!exported) return {};
     markdown = *std::move(exported);
     if (markdown == subject.markdown) {
@@ -40,7 +74,23 @@ struct EditTrial {
       return {};
     }
     TRY(push(kR4Preserving, Call::MarkdownToStorage, Mode::Preserving));
-    return push(kR4Normalising, Call::MarkdownToNormalisedStorage, Mode::Normalising);
+    TRY(push(kR4Normalising, Call::MarkdownToNormalisedStorage, Mode::Normalising));
+    return edit.kind == EditKind::ChangeWord && subject.wants(kR4Preserving) ? push_as_typed() : Result<>();
+  }
+
+  // A converter may keep a copy of the page in its Markdown, which a person who changes a word leaves as it was.
+  // Such Markdown may be refused, but the word must not be dropped.
+  Result<> push_as_typed() {
+    const std::string_view word = edit.replacement.starts_with('<') ? "typed" : std::string_view(edit.replacement);
+    const std::string typed = with_word_only(subject.markdown, markdown, word);
+    if (typed == markdown || typed == subject.markdown) return {};
+    markdown = typed;
+    const StorageRequest request{markdown, subject.source};
+    const auto result = std::move(TRY(subject.trial.judge.push(Call::MarkdownToStorage, {&request, 1})).front());
+    if ((!result && is_refusal(result.error())) || !subject.gave(result, kR4Preserving, "markdownToStorage")) return {};
+    const auto bytes_of_word = [&](std::string_view page) { return page.size() - replace_all(page, word, "").size(); };
+    if (bytes_of_word(*result) <= bytes_of_word(subject.source)) fail(kR4Preserving, "the edit is lost", *result);
+    return {};
   }
 
   Result<> push(const Rule& rule, Call call, Mode mode) {
@@ -50,7 +100,7 @@ struct EditTrial {
     std::string fault = judge_edit(*subject.page, edit, *result, mode);
     if (fault.empty()) {
       // Whatever else the converter shows, such as an image's width, must have arrived too.
-      const auto again = TRY(subject.transform(rule, Call::StorageToMarkdown, *result));
+      const auto again = TRY(subject.export_edited(rule, *result));
       if (!again || *again == markdown) return {};
       fault = "the result does not export as the edited document: " + first_byte_difference(markdown, *again);
     }

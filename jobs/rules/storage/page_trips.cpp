@@ -1,7 +1,9 @@
 // R1: a page is read and written again.
 // R3: a page is exported, and pushed back unedited.
 // In preserving mode each must give the same bytes, and in normalising mode keep its scores.
+// r3-no-base: the export is pushed with no base, so that nothing can be copied from there.
 #include "jobs/rules/storage/metrics/floors.hpp"
+#include "jobs/rules/storage/page/essence.hpp"
 #include "jobs/rules/storage/storage_case.hpp"
 
 namespace markproof::storage {
@@ -21,6 +23,17 @@ Result<std::optional<Metrics>> metrics_of(StorageCase& subject, const Rule& rule
   if (last.text != written) last = {written, measure(subject.source, written)};
   if (!subject.could(last.metrics, rule, "the result is not well-formed", written)) return std::nullopt;
   return *last.metrics;
+}
+
+// Under r3-normalising, M1 judges the text.
+void require_essence(StorageCase& subject, const Rule& rule, const std::string& written) {
+  const Result<Page> result = Page::read(written);
+  if (!subject.could(result, rule, "the result is not well-formed", written)) return;
+  const auto change = Essence(*subject.page).change_in(Essence(*result), &rule == &kR3Normalising);
+  if (!change) return;
+  subject.report({&rule, fmt::format("other {}", change->what),
+                  fmt::format("in the {}, {}", change->what, change->detail), subject.markdown,
+                  std::string(subject.source), written});
 }
 
 Result<> check_rewritten_page(StorageCase& subject) {
@@ -59,6 +72,14 @@ Result<> check_pushed_scores(StorageCase& subject) {
     failure.detail += (failure.detail.empty() ? "" : "; ") + missed;
   }
   if (!failure.detail.empty()) subject.report(std::move(failure));
+  // The scores are blind to where a link leads and to which words are bold.
+  if (subject.wants(kR3Normalising) && *written != subject.source) require_essence(subject, kR3Normalising, *written);
+  return {};
+}
+
+Result<> check_pushed_alone(StorageCase& subject) {
+  const auto written = TRY(subject.push(kR3NoBase, Call::MarkdownToStorage, {subject.markdown}));
+  if (written) require_essence(subject, kR3NoBase, *written);
   return {};
 }
 
@@ -96,6 +117,14 @@ const Rule kR3Normalising{
     .needs = {{Call::StorageToMarkdown}, {Call::MarkdownToStorage}},
     .harm = Harm::Content,
     .check = storage::StorageCase::check_with<storage::check_pushed_scores>,
+};
+
+const Rule kR3NoBase{
+    .name = "r3-no-base",
+    .cases = {CaseKind::Page},
+    .needs = {{Call::StorageToMarkdown}, {Call::MarkdownToStorage}},
+    .harm = Harm::Content,
+    .check = storage::StorageCase::check_with<storage::check_pushed_alone>,
 };
 
 }  // namespace markproof

@@ -2,6 +2,8 @@
 // corpus-throws: no call of the codec throws, crashes or hangs.
 #include "jobs/rules/storage/storage_case.hpp"
 
+#include <cstring>
+
 #include "base/clipped.hpp"
 #include "base/text.hpp"
 
@@ -21,6 +23,17 @@ std::size_t parting_place(std::string_view expected, std::string_view actual, st
   at -= std::min(at, back);
   while (at > 0 && at < expected.size() && is_continuation(expected[at])) --at;
   return at;
+}
+
+// Where converters note which page, and which version of it, they exported: front matter, or a comment that names
+// markproof.
+std::string_view preamble_of(std::string_view markdown) {
+  for (const auto& [open, close] : {std::pair{"---\n", "\n---\n"}, {"+++\n", "\n+++\n"}, {"<!-- markproof", "-->\n"}}) {
+    const std::size_t end = markdown.starts_with(open) ? markdown.find(close) : std::string_view::npos;
+    // After a thematic break comes a blank line.
+    if (end != std::string_view::npos && markdown[4] != '\n') return markdown.substr(0, end + std::strlen(close));
+  }
+  return "";
 }
 
 }  // namespace
@@ -50,7 +63,7 @@ Result<bool> StorageCase::export_and_push() {
     if (!could(read, kCorpusRead, "not a well-formed page")) return false;
     page.emplace(*std::move(read));
   }
-  if (!gave(exported, first_wanted({&kR3Preserving, &kR3Normalising, &kR4Preserving}), "storageToMarkdown"))
+  if (!gave(exported, first_wanted({&kR3Preserving, &kR3Normalising, &kR3NoBase, &kR4Preserving}), "storageToMarkdown"))
     return false;
   markdown = *std::move(exported);
   if (wants(kR3Preserving) || wants(kR3Normalising))
@@ -71,6 +84,12 @@ StorageCase::Answer StorageCase::transform(const Rule& rule, Call call, std::str
 StorageCase::Answer StorageCase::push(const Rule& rule, Call call, const StorageRequest& request) {
   Outcome<std::string> answer = std::move(TRY(trial.judge.push(call, {&request, 1})).front());
   return gave(answer, rule, name_of(call)) ? std::optional(*std::move(answer)) : std::nullopt;
+}
+
+StorageCase::Answer StorageCase::export_edited(const Rule& rule, std::string_view edited_page) {
+  std::optional<std::string> exported = TRY(transform(rule, Call::StorageToMarkdown, edited_page));
+  if (exported) exported->replace(0, preamble_of(*exported).size(), preamble_of(markdown));
+  return exported;
 }
 
 void StorageCase::report(Failure failure) {

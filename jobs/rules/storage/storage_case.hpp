@@ -40,6 +40,8 @@ class StorageCase {
   using Answer = Result<std::optional<std::string>>;
   Answer transform(const Rule& rule, Call call, std::string_view text);
   Answer push(const Rule& rule, Call call, const StorageRequest& request);
+  // The export of the page after an edit, with the preamble of its first export, which a person would not touch.
+  Answer export_edited(const Rule& rule, std::string_view edited_page);
   template <typename T>
   bool gave(const Outcome<T>& outcome, const Rule& rule, std::string_view call) {
     if (!outcome) report(faulted(rule, call, outcome.error(), "", kCorpusThrows));

@@ -38,6 +38,9 @@ std::string edited(const Page& page, const Edit& edit);
 // The block whose children the edit's path ends among.
 const Block& parent_of(const Page& page, const Edit& edit);
 
+// The other edits that give the same content: nobody can tell which of two equal neighbours was deleted or copied.
+std::vector<Edit> equivalents(const Page& page, const Edit& edit);
+
 // Empty if `result` passes; otherwise its first fault. It must be well-formed, have the content of the edited page,
 // and keep each id on its own block, once. In preserving mode, untouched blocks must also keep their bytes.
 std::string judge_edit(const Page& page, const Edit& edit, std::string_view result, Mode mode);

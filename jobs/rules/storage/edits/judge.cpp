@@ -106,7 +106,8 @@ std::string identity_fault(const Page& page, const Edit& edit, const Page& expec
   return lost.empty() ? misplaced_id(page, edit, expected, result) : lost;
 }
 
-// The other edits that give the same content: nobody can tell which of two equal neighbours was deleted or copied.
+}  // namespace
+
 std::vector<Edit> equivalents(const Page& page, const Edit& edit) {
   std::vector<Edit> edits;
   if (edit.kind != EditKind::Delete && edit.kind != EditKind::Duplicate) return edits;
@@ -119,8 +120,6 @@ std::vector<Edit> equivalents(const Page& page, const Edit& edit) {
   }
   return edits;
 }
-
-}  // namespace
 
 std::string judge_edit(const Page& page, const Edit& edit, std::string_view result, Mode mode) {
   const Result<Page> actual = Page::read(result);
