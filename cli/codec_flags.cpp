@@ -2,13 +2,22 @@
 
 namespace markproof::cli {
 
-std::vector<Flag> CodecFlags::flags() {
+std::vector<Flag> CodecFlags::naming_flags() {
   return {{"--codec", &name, "The codec: markproof, cmark-gfm, FILE.mjs, FILE.ts or FILE.py", "CODEC"},
           {"--codec-command", &command, "A shell command that speaks the adapter protocol", "COMMAND"},
           {"--format-command", &format_command, "A plain program: Markdown in, Markdown out", "COMMAND"},
-          {"--render-command", &render_command, "A plain program: Markdown in, HTML out", "COMMAND"},
-          {"--codec-id", &id, "Names the build of a command, so that its runs can be resumed and merged", "TEXT"},
-          {"--keep-going", &keep_going, "Check every case, however much time the codec's hangs and crashes take"}};
+          {"--render-command", &render_command, "A plain program: Markdown in, HTML out", "COMMAND"}};
+}
+
+std::vector<Flag> CodecFlags::flags() {
+  return join(
+      {naming_flags(),
+       {{"--codec-id", &id, "Names the build of a command, so that its runs can be resumed and merged", "TEXT"},
+        {"--keep-going", &keep_going, "Check every case, however much time the codec's hangs and crashes take"}}});
+}
+
+Flag CodecFlags::coverage_flag() {
+  return {"--coverage", &coverage, "Show the codec's functions and branches that no case reaches; lcov goes to --out"};
 }
 
 Result<> CodecFlags::apply(CodecSpec& spec) const {
@@ -32,6 +41,9 @@ Result<> CodecFlags::apply(CodecSpec& spec) const {
     return fail("--codec-id goes with --codec-command, --format-command or --render-command");
   spec.id = id.value_or(spec.id);
   spec.keep_going |= keep_going;
+  spec.coverage |= coverage;
+  const bool is_module = !spec.is_command() && std::filesystem::path(spec.name).has_extension();
+  if (coverage && !is_module && spec.command.empty()) return fail("--coverage needs a JavaScript or Python module");
   return {};
 }
 

@@ -8,7 +8,11 @@ namespace markproof::cli {
 
 // Which codec. Whatever is not given stays as the job has it.
 struct CodecFlags {
+  // Only those that name the codec.
+  std::vector<Flag> naming_flags();
   std::vector<Flag> flags();
+  // For the commands that report it.
+  Flag coverage_flag();
   Result<> apply(CodecSpec& spec) const;
   void quote(std::vector<std::string>& words) const;
   [[nodiscard]] bool names_a_codec() const { return name || command || format_command || render_command; }
@@ -19,6 +23,7 @@ struct CodecFlags {
   std::optional<std::string> render_command;
   std::optional<std::string> id;
   bool keep_going = false;
+  bool coverage = false;
 };
 
 }  // namespace markproof::cli

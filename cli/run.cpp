@@ -72,6 +72,9 @@ Result<coordinator::Served> coordinate(const Job& job, const Workload& workload,
   serving.look_around = [&]() -> Result<std::vector<std::uint64_t>> { return TRY(look_in_on(crew)).lost; };
   const wire::Hello codec = TRY(learn_codec(job, options, listener, crew, serving.early));
   TRY(store.begin(make_header(job, workload, codec, options)));
+  if (job.codec.coverage && store.totals.done.size() > 0 && store.totals.reached.empty()) {
+    return fail("--resume: the run began without --coverage, so what its cases reached is not known");
+  }
   if (options.bind) std::fprintf(stderr, "markproof: workers can join at %s\n", listener.endpoint().c_str());
   const coordinator::Assignment assignment{.run = store.header().id,
                                            .codec_build = store.header().codec_build,

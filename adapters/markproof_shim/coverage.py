@@ -23,9 +23,8 @@ WILD = {"**/": "(.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 def glob_pattern(glob: str) -> re.Pattern[str]:
     """Matches a file that the glob names, or that is in a folder which it names."""
-    return re.compile(
-        re.sub(r"\*\*/?|[^\w/]", lambda it: WILD.get(it[0], re.escape(it[0])), glob.rstrip("/")) + "(/|$)"
-    )
+    pieces = re.findall(r"\*\*/?|.", glob.rstrip("/"))
+    return re.compile("".join(WILD.get(piece, re.escape(piece)) for piece in pieces) + "(/|$)")
 
 
 def installed_name(path: str) -> str:

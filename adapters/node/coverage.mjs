@@ -84,7 +84,7 @@ function spansThatRan({ functions }) {
 function union(one, other) {
   /** @type {number[]} */
   const spans = [];
-  for (let i = 0, j = 0; i < one.length || j < other.length; ) {
+  for (let i = 0, j = 0; i < one.length || j < other.length;) {
     const [from, at] = j === other.length || one[i] < other[j] ? [one, (i += 2)] : [other, (j += 2)];
     const last = spans.length - 1;
     if (last > 0 && from[at - 2] <= spans[last]) spans[last] = Math.max(spans[last], from[at - 1]);

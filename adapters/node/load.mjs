@@ -33,7 +33,8 @@ export function inspect(method, parameters = {}) {
  * @param {string} url
  */
 export function fileOf(url) {
-  if (url.startsWith(new URL(".", import.meta.url).href) || url === new URL("../shim.mjs", import.meta.url).href) return;
+  if (url.startsWith(new URL(".", import.meta.url).href) || url === new URL("../shim.mjs", import.meta.url).href)
+    return;
   if (url.startsWith("file:")) return fileURLToPath(url);
   return url.startsWith("/") ? url : undefined;
 }

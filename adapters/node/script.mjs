@@ -84,7 +84,9 @@ export class Script {
    * @param {number} offset
    */
   nameAt(offset) {
-    const own = /^(?:(?:async|function|static|get|set)\b|[\s*])*([\w$#]*)\s*\(/.exec(this.code.slice(offset, offset + 200));
+    const own = /^(?:(?:async|function|static|get|set)\b|[\s*])*([\w$#]*)\s*\(/.exec(
+      this.code.slice(offset, offset + 200),
+    );
     return own?.[1] || (/([\w$]+)\s*[:=]\s*$/.exec(this.code.slice(Math.max(0, offset - 80), offset))?.[1] ?? "");
   }
 
@@ -118,7 +120,7 @@ export class Script {
       const [file, line] = this.place(start);
       outlineOf(file).lines.push([line, ran[start] === 1]);
     }
-    for (let gap = ran.indexOf(0); gap >= 0 && gap < this.code.length; ) {
+    for (let gap = ran.indexOf(0); gap >= 0 && gap < this.code.length;) {
       const end = ran.indexOf(1, gap) >>> 0;
       if (!functionStarts.has(gap) && this.codeFrom(gap) < Math.min(end, this.code.length)) {
         const [file, line] = this.place(this.codeFrom(gap));

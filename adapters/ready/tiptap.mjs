@@ -1,4 +1,5 @@
-// @tiptap/markdown, with the starter kit, tables and task lists. It needs no DOM.
+// @tiptap/markdown, with the starter kit, tables and task lists. With no DOM it would read HTML as plain text.
+import "./dom.mjs";
 import { getSchema } from "@tiptap/core";
 import { TaskItem, TaskList } from "@tiptap/extension-list";
 import { TableKit } from "@tiptap/extension-table";

@@ -1,0 +1,9 @@
+"""Your formatter, as markproof sees it. This placeholder changes nothing, so it passes.
+
+Replace its body with a call to your own. Imports resolve from this file's folder, and the function may be async.
+"""
+
+
+def format(source: str) -> str:
+    """Markdown in, Markdown out."""
+    return source
