@@ -113,6 +113,7 @@ const calls = {
   openStream,
   reparse,
 };
+calls.mergeStorage = ({ markdown, base, ancestor }) => then(codec.mergeStorage(markdown, base, ancestor), textReply);
 for (const name of ["storageToMarkdown", "rewriteStorage", "normaliseStorage", "rewriteMarkdown"]) {
   calls[name] = (text) => then(codec[name](text), textReply);
 }

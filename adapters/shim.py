@@ -83,7 +83,8 @@ class Server:
         self.calls: dict[str, Callable[[Any], Reply]] = {
             **{name: self.direct(name, document_reply) for name in ("parse", "fromDocument")},
             **{name: self.direct(name, text_reply) for name in to_text},
-            **{name: self.push(name) for name in ("markdownToStorage", "markdownToNormalisedStorage")},
+            **{name: self.push(name, "base") for name in ("markdownToStorage", "markdownToNormalisedStorage")},
+            "mergeStorage": self.push("mergeStorage", "base", "ancestor"),
             "preview": self.direct("preview", preview_reply),
             "parseSlice": self.parse_slice,
             "openStream": self.step_stream,
@@ -114,9 +115,9 @@ class Server:
         function: Any = getattr(self.codec, snake_case(name), None)
         return lambda value: reply(self.wait(function(value)))
 
-    def push(self, name: str) -> Callable[[Any], Reply]:
+    def push(self, name: str, *pages: str) -> Callable[[Any], Reply]:
         function: Any = getattr(self.codec, snake_case(name), None)
-        return lambda request: text_reply(self.wait(function(request["markdown"], request.get("base"))))
+        return lambda request: text_reply(self.wait(function(request["markdown"], *map(request.get, pages))))
 
     def parse_slice(self, request: Reply) -> Reply:
         if "previous" in request and request["previous"] not in self.kept:
