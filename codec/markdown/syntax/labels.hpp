@@ -26,6 +26,7 @@ class KnownLabels {
 
 // Equal for labels that match: those of one kind that differ only in case and spacing.
 std::string label_key(std::string_view label, LabelKind kind);
+inline std::string link_key(std::string_view label) { return label_key(label, LabelKind::Link); }
 // The key of a definition or reference.
 std::string label_key(const Node& node);
 
