@@ -3,35 +3,13 @@
 #include <gmock/gmock.h>
 
 #include "codec/markdown/read/parse.hpp"
+#include "sketch.hpp"
 #include "support/markdown_oracle.hpp"
 
 namespace markproof {
 namespace {
 
 using testing::HasSubstr;
-
-// The tree in brief, as in `paragraph("a" emphasis("b"))`.
-std::string sketch(const Node& node) {
-  if (node.kind == Kind::Text) return json_quote(node.text);
-  std::string out(node.kind == Kind::Document ? "" : info(node.kind).name);
-  if (!node.text.empty()) out += ":" + json_quote(node.text);
-  for (const auto& [name, value] : node.attributes) out += fmt::format("[{}={}]", name, value);
-  std::string children;
-  for (const Node& child : node.children) children += (children.empty() ? "" : " ") + sketch(child);
-  if (node.kind == Kind::Document) return children;
-  return children.empty() ? out : out + "(" + children + ")";
-}
-
-struct Example {
-  const char* source;
-  const char* expected;
-};
-
-std::string repeated(std::string_view text, int times) {
-  std::string out;
-  while (times-- > 0) out += text;
-  return out;
-}
 
 TEST(Markdown, ReadsTheDialect) {
   for (const auto& [source, tree] : std::initializer_list<Example>{
@@ -101,6 +79,23 @@ TEST(Markdown, WritesOneReadableSpelling) {
   }
 }
 
+TEST(Markdown, WritesWhatOtherReadersReadAlike) {
+  for (const auto& [source, written] : std::initializer_list<Example>{
+           {"**5 €**net", "<strong>5 €</strong>net\n"},
+           {"a**✅ ok**", "a<strong>✅ ok</strong>\n"},
+           {"**5 €** ***✅ ok*** **重要**です", "**5 €** ***✅ ok*** **重要**です\n"},
+           {"**~~x~~**y", "<strong>~~x~~</strong>y\n"},
+           {"[fig](<u\x01v>)", "[fig](<u\x01v>)\n"},
+           {"\u00A0a\u00A0b\u3000", "&nbsp;a\u00A0b&#12288;\n"},
+           {"- [ ] \\[x] `[x]` [x](a)\n- [x] \\[x]", "- [ ] \\[x\\] <code>\\[x\\]</code> [&#120;](a)\n- [x] \\[x]\n"},
+           {"a\\@b.cd a\\@b", "a<!-- -->@b.cd a\\@b\n"},
+           {"a<!-- -->\\@b.cd a<!-- -->@b", "a<!-- -->\\@b.cd a<!-- -->\\@b\n"},
+       }) {
+    EXPECT_EQ(markdown::write(markdown::read(source).value()), written) << source;
+    EXPECT_EQ(oracle::holds_for_source(source, 1), "") << source;
+  }
+}
+
 TEST(Markdown, PreservingModeChangesOnlyWhatChanged) {
   const auto edited = [](std::string_view source) {
     Node document = markdown::read(source, Mode::Preserving).value();
@@ -147,11 +142,12 @@ TEST(Markdown, SkippingTheInlineParserChangesNothing) {
 
 TEST(Markdown, RefusalsNameTheCauseAndThePlace) {
   EXPECT_THAT(refusal_of("a\nb\xFF"), HasSubstr("line 2, column 2: invalid UTF-8"));
-  for (const std::string& deep : {repeated(">", 100000), repeated("[^1]:", 50000), repeated(":::a\n", 500),
-                                  repeated("*a ", 500) + repeated("a* ", 500)}) {
+  for (const std::string& deep :
+       {repeated(">", 100000), repeated(":::a\n", 500), repeated("*a ", 500) + repeated("a* ", 500)}) {
     EXPECT_THAT(refusal_of("a\n\n" + deep), HasSubstr("deeper than the limit of 400"));
   }
-  for (const char* slow : {"![[]()", "_www.", "a<![CDATA[", "a<?"}) {
+  EXPECT_THAT(refusal_of(repeated("[^1]:", 50000)), HasSubstr("line 1: nested deeper than the limit"));
+  for (const char* slow : {"![[]()", "_www."}) {
     EXPECT_THAT(refusal_of(repeated(slow, 50000) + " >"), HasSubstr("line 1: this paragraph is past the limit"));
   }
 }

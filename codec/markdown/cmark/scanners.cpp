@@ -36,29 +36,62 @@ bool append_entity(std::string& out, std::string_view name) {
 
 std::string fold_case(std::string_view text) { return written_by(cmark_utf8proc_case_fold, text); }
 
-CharClass class_of(std::string_view text) {
+char32_t first_code_point(std::string_view text) {
   std::int32_t code_point = 0;
   cmark_utf8proc_iterate(bytes(text), length_of(text), &code_point);
+  return static_cast<char32_t>(code_point);
+}
+
+CharClass class_of(std::string_view text) {
+  const auto code_point = static_cast<std::int32_t>(first_code_point(text));
   if (is_space(text[0]) || cmark_utf8proc_is_space(code_point) != 0) return CharClass::Space;
   return cmark_utf8proc_is_punctuation(code_point) != 0 ? CharClass::Punctuation : CharClass::Letter;
 }
 
 bool is_url_autolink(const std::string& text) { return scans_whole(_scan_autolink_uri, text); }
 bool is_email_autolink(const std::string& text) { return scans_whole(_scan_autolink_email, text); }
-bool is_inline_html(const std::string& text) { return scans_whole(_scan_html_tag, text); }
 bool starts_footnote_definition(const std::string& text) { return _scan_footnote_definition(bytes(text)) != 0; }
+
+std::string_view markup_terminator(std::string_view text) {
+  if (text.starts_with("<?")) return "?>";
+  if (text.starts_with("<!--")) return "-->";
+  if (text.starts_with("<![CDATA[")) return "]]>";
+  return text.starts_with("<!") && text.size() > 2 && is_alpha(text[2]) ? ">" : "";
+}
+
+bool is_inline_html(const std::string& text) {
+  const std::string_view end = markup_terminator(text);
+  if (end.empty()) return !text.starts_with("<!") && scans_whole(_scan_html_tag, text);
+  return text.size() > end.size() && text.find(end, 2) == text.size() - end.size();
+}
+
+int interrupting_html_kind(std::string_view line) {
+  if (!line.starts_with('<')) return 0;
+  if (markup_terminator(line) == ">") return 4;
+  // A tag on which the versions differ is scanned as one that they all treat as it should be treated.
+  constexpr auto kStandIns = std::to_array<std::pair<std::string_view, std::string_view>>(
+      {{"textarea", "pre"}, {"search", "div"}, {"source", "span"}});
+  const std::size_t start = line[1] == '/' ? 2 : 1;
+  for (const auto& [name, stand_in] : kStandIns) {
+    if ((line[start] | 0x20) != name[0] || ascii_lower(line.substr(start, name.size())) != name) continue;
+    const std::string tag = concat({line.substr(0, start), stand_in, line.substr(start + name.size(), 2)});
+    return _scan_html_block_start(bytes(tag));
+  }
+  return _scan_html_block_start(bytes(line));
+}
 
 int html_block_kind(std::string_view text) {
   if (!text.starts_with('<')) return 0;
   std::string line(text.substr(0, text.find('\n')));
   line += '\n';
-  const bufsize_t kind = _scan_html_block_start(bytes(line));
+  const int kind = interrupting_html_kind(line);
   return kind != 0 ? kind : _scan_html_block_start_7(bytes(line));
 }
 
 bool ends_html_block(int kind, std::string_view line) {
   constexpr std::array kScanners{_scan_html_block_end_1, _scan_html_block_end_2, _scan_html_block_end_3,
                                  _scan_html_block_end_4, _scan_html_block_end_5};
+  if (kind == 1 && line.contains("</") && ascii_lower(line).contains("</textarea>")) return true;
   return kScanners.at(static_cast<std::size_t>(kind) - 1)(bytes(line)) != 0;
 }
 

@@ -1,4 +1,5 @@
-// What cmark-gfm's scanners and tables say about a piece of text.
+// What cmark-gfm's scanners and tables say about a piece of text. Its versions differ on HTML, and none has the rules
+// of CommonMark 0.31.2, so those are completed here.
 #pragma once
 
 #include <cstdint>
@@ -11,9 +12,14 @@ namespace markproof::markdown {
 bool append_entity(std::string& out, std::string_view name);
 std::string fold_case(std::string_view text);
 
-// The class of the first character, as the rules for emphasis see it.
+// The class of the first character in cmark-gfm's rules for emphasis.
 enum class CharClass : std::uint8_t { Space, Punctuation, Letter };
 CharClass class_of(std::string_view text);
+char32_t first_code_point(std::string_view text);
+
+// What ends the comment, processing instruction, CDATA section or declaration that the text starts; or "".
+// It may overlap the start from the third character on, as in `<!-->`.
+std::string_view markup_terminator(std::string_view text);
 
 // Whether the whole text, angle brackets included, is one of these.
 bool is_url_autolink(const std::string& text);
@@ -23,6 +29,8 @@ bool is_inline_html(const std::string& text);
 bool starts_footnote_definition(const std::string& text);
 // CommonMark's kind of HTML block, 1 to 7, that the text starts; or 0.
 int html_block_kind(std::string_view text);
+// The same for a whole line with its newline, but only the kinds that can interrupt a paragraph: 1 to 6.
+int interrupting_html_kind(std::string_view line);
 // Whether the line, which is followed by a newline or NUL, ends an HTML block of kind 1 to 5.
 bool ends_html_block(int kind, std::string_view line);
 

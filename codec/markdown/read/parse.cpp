@@ -78,8 +78,8 @@ Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
   std::vector<Gap> gaps;
   for (std::size_t start = options.from, number = options.first_line; start < source.size(); ++number) {
     const Line line = line_at(source, start);
-    if (!cmark.feed_line(source.substr(start, line.next - start))) {
-      return fail("line {}: {}", number, too_deep().error().message);
+    if (const auto fed = cmark.feed_line(source.substr(start, line.next - start)); !fed) {
+      return fail("line {}: {}", number, fed.error().message);
     }
     if (may_cut && line.complete) note_gaps(cmark, start, line.next, number, gaps);
     start = line.next;
@@ -99,7 +99,7 @@ Result<Node> parse_leaf(const std::string& text, Kind kind, const KnownLabels* k
 bool starts_with_definition(const std::string& text) {
   if (!text.starts_with('[') || !text.contains("]:")) return false;
   CmarkParser cmark(nullptr, nullptr);
-  cmark.feed_line(text);
+  if (!cmark.feed_line(text)) return false;
   cmark.finish_blocks();
   return cmark.root().first_child().kind() == Kind::Definition;
 }

@@ -32,8 +32,8 @@ Node paired_node(Tag& tag, std::vector<Node> children) {
 // Reads the children of one cmark node.
 class InlineReader {
  public:
-  InlineReader(std::vector<Node>& stack, std::size_t depth, bool links_emails)
-      : stack_(stack), start_(stack.size()), depth_(depth), links_emails_(links_emails) {}
+  InlineReader(std::string_view leaf, std::vector<Node>& stack, std::size_t depth, bool links_emails)
+      : leaf_(leaf), stack_(stack), start_(stack.size()), depth_(depth), links_emails_(links_emails) {}
 
   // False if they nest too deep.
   bool read(CmarkNode parent, std::vector<Node>& children) {
@@ -44,6 +44,9 @@ class InlineReader {
         add_literal(node.text());
       } else if (kind == Kind::FootnoteReference) {
         node = add_footnote_reference(node);
+      } else if (kind == Kind::Html && is_email_shield(node)) {
+        node = node.next();
+        add_text(node.text());
       } else {
         link_emails();
         if (!add_node(kind, node)) return false;
@@ -75,6 +78,13 @@ class InlineReader {
     for (std::size_t at = 0; (at = text.find('@', at)) != std::string_view::npos; ++at) {
       at_signs_.push_back(stack_.back().text.size() - text.size() + at);
     }
+  }
+
+  [[nodiscard]] bool is_email_shield(CmarkNode html) const {
+    if (!links_emails_ || html.text() != kEmailShield) return false;
+    const std::string_view after(html.text().end(), leaf_.end());
+    return stack_.size() > start_ && stack_.back().kind == Kind::Text && after.starts_with('@') &&
+           html.next().kind() == Kind::Text && needs_email_shield(stack_.back().text.back(), after.substr(1));
   }
 
   // Splits the last Text at the addresses in it.
@@ -156,13 +166,14 @@ class InlineReader {
     }
     if (source.role() == Role::BareLink) mark_bare(node);
     const bool is_mark = node.attributes.empty();
-    InlineReader inner(stack_, depth_ + open_tags_.size() + 1, links_emails_ && is_mark);
+    InlineReader inner(leaf_, stack_, depth_ + open_tags_.size() + 1, links_emails_ && is_mark);
     if (!inner.read(source, node.children)) return false;
     saw_bare_link_ = saw_bare_link_ || inner.saw_bare_link_;
     stack_.push_back(std::move(node));
     return true;
   }
 
+  std::string_view leaf_;
   std::vector<Node>& stack_;
   std::size_t start_;
   std::size_t depth_;
@@ -181,8 +192,6 @@ std::vector<Node> take_from(std::vector<Node>& stack, std::size_t start) {
   return taken;
 }
 
-std::unexpected<Error> too_deep() { return fail("nested deeper than the limit of {} levels", kMaxDepth); }
-
 Result<> read_inlines(CmarkParser& cmark, std::string_view text, Node& leaf, std::size_t depth) {
   text = without_trailing(text, kTrimmed);
   if (depth >= kMaxDepth) return too_deep();
@@ -192,12 +201,12 @@ Result<> read_inlines(CmarkParser& cmark, std::string_view text, Node& leaf, std
   }
   const CmarkNode parsed = cmark.parse_inlines(text);
   if (!parsed) {
-    return fail("this paragraph is past the limit on rescanning: it has thousands of links, images or unclosed tags");
+    return fail("this paragraph is past the limit on rescanning: it has thousands of links or images");
   }
   // Only one parser runs at a time, so the stack's memory can serve them all.
   static std::vector<Node> stack;
   stack.clear();
-  InlineReader reader(stack, depth, text.contains('@'));
+  InlineReader reader(text, stack, depth, text.contains('@'));
   if (!reader.read(parsed, leaf.children)) return too_deep();
   if (reader.saw_bare_link()) settle_bare_links(leaf);
   return {};

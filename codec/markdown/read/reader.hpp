@@ -27,6 +27,4 @@ Result<> read_inlines(CmarkParser& cmark, std::string_view text, Node& leaf, std
 // This moves the nodes from `start` on out of it.
 std::vector<Node> take_from(std::vector<Node>& stack, std::size_t start);
 
-std::unexpected<Error> too_deep();
-
 }  // namespace markproof::markdown

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "codec/markdown/cmark/scanners.hpp"
 #include "codec/markdown/syntax/char_set.hpp"
 
 namespace markproof::markdown {
@@ -18,6 +19,38 @@ std::size_t mail_scheme_length(std::string_view text) {
     if (text.size() == scheme.size() || !is_alnum(text[text.size() - scheme.size() - 1])) return scheme.size();
   }
   return 0;
+}
+
+bool is_host_letter(std::string_view text) {
+  return !is_continuation(text[0]) && (text[0] == '\v' || class_of(text) == CharClass::Letter);
+}
+
+// `rest` starts with the host. As in cmark-gfm, its first and last characters are not looked at.
+bool has_linkable_host(std::string_view rest, bool needs_dot) {
+  std::size_t dots = 0;
+  std::optional<std::size_t> dots_before_underscore;
+  for (std::size_t at = 1; at + 1 < rest.size(); ++at) {
+    if (rest[at] == '_') {
+      dots_before_underscore = dots;
+    } else if (rest[at] == '.') {
+      ++dots;
+    } else if (rest[at] != '-' && !is_host_letter(rest.substr(at))) {
+      break;
+    }
+  }
+  return (dots > 0 || !needs_dot) && (!dots_before_underscore || dots >= *dots_before_underscore + 2);
+}
+
+// Takes off closing punctuation, parentheses that nothing opened, and what looks like an entity.
+std::string_view without_closing_punctuation(std::string_view word) {
+  auto unopened = std::ranges::count(word, ')') - std::ranges::count(word, '(');
+  while (!(word = without_trailing(word, "?!.,:*_~'\"")).empty()) {
+    if (word.back() != ';' && (word.back() != ')' || unopened-- <= 0)) break;
+    std::size_t name = word.size() - 1;
+    while (word.back() == ';' && name > 1 && is_alpha(word[name - 1])) --name;
+    word = word.substr(0, name < word.size() - 1 && word[name - 1] == '&' ? name - 1 : word.size() - 1);
+  }
+  return word;
 }
 
 // GFM allows no underscore in a host's last two labels, but counts full stops after the link as further labels.
@@ -69,6 +102,28 @@ std::optional<EmailMatch> match_email(std::string_view text, std::size_t at) {
   }
   if (!dotted || !is_alpha(text[end - 1])) return std::nullopt;
   return EmailMatch{begin, end, (scheme == 0 ? "mailto:" : "") + std::string(text.substr(begin, end - begin))};
+}
+
+bool needs_email_shield(char before, std::string_view after) {
+  if (!is_mailbox_char(before) && before != ':') return false;
+  for (std::size_t at = 0; at + 1 < after.size() && (is_mailbox_char(after[at]) || after[at] == '\\'); ++at) {
+    if (after[at] == '.' && is_alnum(after[at + 1])) return true;
+  }
+  return false;
+}
+
+std::string_view match_bare_url(std::string_view text, std::size_t at) {
+  std::size_t begin = at;
+  if (text[at] == 'w') {
+    if ((at > 0 && !CharSet("*_~( \t\n").has(text[at - 1])) || !has_linkable_host(text.substr(at), true)) return "";
+  } else {
+    while (begin > 0 && is_alpha(text[begin - 1])) --begin;
+    const std::string scheme = ascii_lower(text.substr(begin, at - begin));
+    const std::string_view host = text.substr(at + 3);
+    if (scheme != "http" && scheme != "https" && scheme != "ftp") return "";
+    if (host.empty() || !is_host_letter(host) || !has_linkable_host(host, false)) return "";
+  }
+  return text.substr(begin, at - begin + without_closing_punctuation(span_until(text.substr(at), " \t\n<")).size());
 }
 
 bool is_bare_email(const Node& link) {

@@ -19,6 +19,15 @@ struct EmailMatch {
 // The address around the `@` at `at`, by GFM's rules. cmark-gfm's own pass cannot tell an escaped `@` from a plain one.
 std::optional<EmailMatch> match_email(std::string_view text, std::size_t at);
 
+// GFM links no address with this before its `@`, as it does one with a backslash there. The reader drops it.
+inline constexpr std::string_view kEmailShield = "<!-- -->";
+// Whether an `@` between these, in text or in its source, needs that.
+bool needs_email_shield(char before, std::string_view after);
+
+// The URL that has its `www.` or `://` at `at`, by GFM's rules; or "". cmark-gfm's own differ between its versions.
+inline bool may_start_bare_url(std::string_view rest) { return rest.starts_with("www.") || rest.starts_with("://"); }
+std::string_view match_bare_url(std::string_view text, std::size_t at);
+
 // Whether the link at `index` among a leaf's inlines would read back if written bare. A bare URL runs on to the next
 // space and takes escapes with it, so it needs plain neighbours. `in_paragraph`: newlines are written as such.
 bool can_stand_bare(std::span<const Node> inlines, std::size_t index, bool in_paragraph);

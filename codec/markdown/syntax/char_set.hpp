@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/text.hpp"
+
 namespace markproof::markdown {
 
 class CharSet {
@@ -44,6 +46,12 @@ inline std::string_view without_leading(std::string_view text, CharSet set) {
 inline std::string_view without_trailing(std::string_view text, CharSet set) {
   while (!text.empty() && set.has(text.back())) text.remove_suffix(1);
   return text;
+}
+
+inline std::string_view last_character(std::string_view text) {
+  std::size_t start = text.empty() ? 0 : text.size() - 1;
+  while (start > 0 && is_continuation(text[start])) --start;
+  return text.substr(start);
 }
 
 }  // namespace markproof::markdown

@@ -1,43 +1,63 @@
-#include <algorithm>
+#include <utf8proc.h>
+
 #include <array>
 
 #include "base/text.hpp"
 #include "codec/markdown/cmark/scanners.hpp"
+#include "codec/markdown/syntax/char_set.hpp"
 #include "codec/markdown/write/pieces.hpp"
 
 namespace markproof::markdown {
 
 namespace {
 
-// The character beside a piece, on the side of `step`. For `*` and `_`, cmark-gfm looks through tildes.
-CharClass neighbour(std::span<const Piece> pieces, std::size_t index, int step, bool through_tildes) {
-  do {
-    index += static_cast<std::size_t>(step);
-    if (index >= pieces.size()) return CharClass::Space;
-  } while (through_tildes && pieces[index].delimiter == '~');
-  if (pieces[index].type != Piece::Type::Text) return CharClass::Punctuation;
+// The classes that one reader or another sees in a character. CommonMark 0.31 counts symbols as punctuation and GFM
+// does not, and each reader has its own version of Unicode.
+struct Classes {
+  bool space = false;
+  bool punctuation = false;
+  bool letter = false;
+
+  Classes operator|(const Classes& other) const {
+    return {space || other.space, punctuation || other.punctuation, letter || other.letter};
+  }
+};
+
+Classes classes_of(std::string_view character) {
+  if (is_alnum(character[0])) return {.letter = true};
+  const CharClass seen = class_of(character);
+  if (seen == CharClass::Space) return {.space = true};
+  if (wide_space_length(character) > 0) return {true, true, true};
+  const char32_t c = first_code_point(character);
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(c));
+  const bool punctuation_or_symbol = category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_SO;
+  // Readers in JavaScript see only half of a character past U+FFFF.
+  return {.punctuation = seen == CharClass::Punctuation || punctuation_or_symbol || category == UTF8PROC_CATEGORY_CN,
+          .letter = seen == CharClass::Letter || !punctuation_or_symbol || c > 0xFFFF};
+}
+
+// The character beside a piece, on the side of `step`. Beside `*` and `_`, cmark-gfm alone looks through tildes.
+Classes neighbour(std::span<const Piece> pieces, std::size_t index, int step, bool through_tildes) {
+  index += static_cast<std::size_t>(step);
+  if (index >= pieces.size()) return {.space = true};
+  constexpr Classes kPunctuation{.punctuation = true};
+  if (through_tildes && pieces[index].delimiter == '~') return kPunctuation | neighbour(pieces, index, step, true);
+  if (pieces[index].type != Piece::Type::Text) return kPunctuation;
   const std::string_view text = pieces[index].node->text;
-  if (text.empty()) return CharClass::Space;
-  std::size_t at = step > 0 ? 0 : text.size() - 1;
-  while (at > 0 && is_continuation(text[at])) --at;
-  // At the start of a leaf a byte order mark is an entity.
-  return step > 0 || text != kByteOrderMark || index > 0 ? class_of(text.substr(at)) : CharClass::Punctuation;
+  if (text.empty()) return {.space = true};
+  return classes_of(step > 0 ? text : last_character(text));
 }
 
 // One end of a mark. Whitespace may end up as an entity, so outside a mark it is trusted no further than punctuation.
 struct Edge {
-  CharClass inside;
-  CharClass outside;
+  Classes inside;
+  Classes outside;
   char touching;  // the delimiter of the piece just outside
 
-  [[nodiscard]] bool flanks() const {
-    return inside == CharClass::Letter || (inside == CharClass::Punctuation && outside != CharClass::Letter);
-  }
-  [[nodiscard]] bool may_flank_both_ways() const {
-    return inside == CharClass::Punctuation || outside == CharClass::Letter;
-  }
+  [[nodiscard]] bool flanks() const { return !inside.space && !(inside.punctuation && outside.letter); }
+  [[nodiscard]] bool may_flank_both_ways() const { return inside.punctuation || outside.letter; }
   [[nodiscard]] bool allows(char delimiter) const {
-    return flanks() && touching != delimiter && (delimiter != '_' || outside != CharClass::Letter);
+    return flanks() && touching != delimiter && (delimiter != '_' || !outside.letter);
   }
 };
 
@@ -45,6 +65,13 @@ Edge edge_at(std::span<const Piece> pieces, std::size_t index, int inward, bool 
   const std::size_t outer = index - static_cast<std::size_t>(inward);
   return {neighbour(pieces, index, inward, through_tildes), neighbour(pieces, index, -inward, through_tildes),
           outer < pieces.size() ? pieces[outer].delimiter : '\0'};
+}
+
+// Whether all readers agree on whether a run between the two may open, taking `inside` to follow it.
+bool agree_on_flank(Classes inside, Classes outside) {
+  const bool may = inside.letter || (inside.punctuation && (outside.space || outside.punctuation));
+  const bool may_not = inside.space || (inside.punctuation && outside.letter);
+  return may != may_not;
 }
 
 // Chooses for strikethroughs, or for emphasis and strong, outermost first.
@@ -76,7 +103,7 @@ bool choose_among(std::span<Piece> pieces, bool tildes) {
       break;
     }
     plain = plain && piece.delimiter == '*';
-    hopeless = hopeless || empty || start.inside == CharClass::Space || end.inside == CharClass::Space;
+    hopeless = hopeless || empty || start.inside.space || end.inside.space;
   }
   return plain || hopeless;
 }
@@ -86,6 +113,17 @@ bool choose_among(std::span<Piece> pieces, bool tildes) {
 bool choose_delimiters(std::span<Piece> pieces) {
   choose_among(pieces, true);
   return choose_among(pieces, false);
+}
+
+bool readers_agree_on_asterisks(std::span<const Piece> pieces) {
+  for (std::size_t first = 0; first < pieces.size(); ++first) {
+    if (pieces[first].delimiter != '*') continue;
+    const Classes before = neighbour(pieces, first, -1, true);
+    while (first + 1 < pieces.size() && pieces[first + 1].delimiter == '*') ++first;
+    const Classes after = neighbour(pieces, first, 1, true);
+    if (!agree_on_flank(after, before) || !agree_on_flank(before, after)) return false;
+  }
+  return true;
 }
 
 }  // namespace markproof::markdown

@@ -6,6 +6,7 @@
 
 #include "base/text.hpp"
 #include "codec/markdown/cmark/scanners.hpp"
+#include "codec/markdown/syntax/bare_links.hpp"
 #include "codec/markdown/syntax/char_set.hpp"
 
 namespace markproof::markdown {
@@ -49,7 +50,7 @@ bool ends_lone_tag(const Spot& spot) {
          spot.written.find('\n') == std::string_view::npos && html_block_kind(spot.written) == 7;
 }
 
-enum class Escape : std::uint8_t { Backslash, Entity };
+enum class Escape : std::uint8_t { Backslash, Entity, Shield };
 
 struct Hazard {
   std::string_view characters;
@@ -63,7 +64,7 @@ constexpr auto kHazards = std::to_array<Hazard>({
     // code, emphasis, a link
     {"`*[", kBackslash, [](const Spot&) { return true; }},
     // an escape or a hard break
-    {"\\", kBackslash, [](const Spot& s) { return !is_alnum(s.after()) && (s.after() & 0x80) == 0; }},
+    {"\\", kBackslash, [](const Spot& s) { return (!is_alnum(s.after()) && (s.after() & 0x80) == 0) || wide_space_length(s.rest) > 0; }},
     // emphasis, which `_` cannot make inside a word
     {"_", kBackslash, [](const Spot& s) { return !is_alnum(s.before()) || !is_alnum(s.after()); }},
     // strikethrough; and beside a delimiter, cmark-gfm looks through it
@@ -76,6 +77,9 @@ constexpr auto kHazards = std::to_array<Hazard>({
     {"&", kBackslash, [](const Spot& s) { return looks_like_entity(s.rest); }},
     // the end of a link's text
     {"]", kBackslash, [](const Spot& s) { return s.around.in_brackets; }},
+    // a ticked box, which cmark-gfm finds anywhere on a task's first line
+    {"]", kBackslash,
+     [](const Spot& s) { return s.around.in_open_task && (s.written.ends_with("[x") || s.written.ends_with("[X")); }},
     // an image
     {"!", kBackslash, [](const Spot& s) { return s.rest.empty() && s.around.next == '['; }},
     // a footnote
@@ -96,6 +100,11 @@ constexpr auto kHazards = std::to_array<Hazard>({
      [](const Spot& s) { return s.rest.starts_with("//") && !s.around.in_link && follows_url_scheme(s.written); }},
     {".", kBackslash, [](const Spot& s) { return s.written.ends_with("www") && !s.around.in_link; }},
     // a bare email address
+    {"@", Escape::Shield,
+     [](const Spot& s) {
+       return !s.first && !s.around.in_brackets && !s.around.bare_email && needs_email_shield(s.before(), s.rest);
+     }},
+    {"@", kBackslash, [](const Spot& s) { return s.written.ends_with(kEmailShield); }},
     {"@", kBackslash,
      [](const Spot& s) {
        return !s.first && !is_space(s.before()) && !s.before_space() && !s.around.in_brackets && !s.around.bare_email;
@@ -118,7 +127,9 @@ constexpr auto kHazards = std::to_array<Hazard>({
     {"\n", Escape::Entity,
      [](const Spot& s) { return s.around.leaf != Leaf::Lines || s.starts_line() || s.ends_leaf() || ends_lone_tag(s); }},
     // a line ending, or whitespace that is trimmed
-    {"\r\v\f", Escape::Entity, [](const Spot&) { return true; }},
+    {"\r\f", Escape::Entity, [](const Spot&) { return true; }},
+    // likewise; but some readers refuse this one's entity, so that is kept for the ends
+    {"\v", Escape::Entity, [](const Spot& s) { return s.first || s.rest.empty() || s.starts_line() || s.after() == '\n'; }},
 });
 
 // For each character, the rows that name it, as bits.
@@ -139,7 +150,11 @@ const Hazard* hazard_at(char c, const Spot& spot) {
   return nullptr;
 }
 
-void append_code_point(std::string& out, char c) { out.append("&#").append(std::to_string(c)) += ';'; }
+void append_code_point(std::string& out, char32_t c) {
+  out += c == U'\u00A0' ? "&nbsp;" : c == U'\uFEFF' ? "&#xFEFF;" : "&#" + std::to_string(c) + ";";
+}
+
+bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x7F'; }
 
 // In targets and info strings cmark-gfm reads entities first and backslashes second, so `\&` would not help.
 void append_string(std::string& out, std::string_view text, std::string_view backslashed) {
@@ -150,7 +165,7 @@ void append_string(std::string& out, std::string_view text, std::string_view bac
       out += c;
     } else if (c == '&' && looks_like_entity(text.substr(at + 1))) {
       out += "&amp;";
-    } else if ((c > 0 && c < ' ') || (c == '\\' && last)) {
+    } else if (c == '\t' || c == '\n' || c == '\r' || c == '\f' || (c == '\\' && last)) {
       append_code_point(out, c);
     } else {
       if (backslashed.contains(c) || (c == '\\' && !is_alnum(text[at + 1]))) out += '\\';
@@ -170,13 +185,22 @@ bool has_plain_parentheses(std::string_view url) {
 
 }  // namespace
 
+std::size_t wide_space_length(std::string_view text) {
+  if (text.empty() || (text[0] & 0x80) == 0) return 0;
+  const char32_t c = first_code_point(text);
+  const bool space = class_of(text) == CharClass::Space || c == U'\u2028' || c == U'\u2029' || c == U'\uFEFF';
+  return !space ? 0 : c == U'\u00A0' ? 2 : 3;
+}
+
 void append_escaped_text(std::string& out, std::string_view text, const Surroundings& around) {
-  std::size_t done = 0;
-  if (out.empty() && text.starts_with(kByteOrderMark)) {
-    out += "&#xFEFF;";
-    done = kByteOrderMark.size();
-  }
-  for (std::size_t at = done; at < text.size(); ++at) {
+  // Readers in JavaScript trim wide spaces off a leaf, and any reader takes a byte order mark off a file.
+  const std::string_view first = out.empty() ? text.substr(0, wide_space_length(text)) : "";
+  std::string_view last = around.next == '\0' ? last_character(text.substr(first.size())) : "";
+  last = last.substr(0, wide_space_length(last));
+  if (!first.empty()) append_code_point(out, first_code_point(first));
+  const std::size_t end = text.size() - last.size();
+  std::size_t done = first.size();
+  for (std::size_t at = done; at < end; ++at) {
     const char c = text[at];
     if (kRowsOf[static_cast<unsigned char>(c)] == 0) continue;
     // The commonest case by far: a space between words.
@@ -187,16 +211,20 @@ void append_escaped_text(std::string& out, std::string_view text, const Surround
     if (hazard == nullptr) continue;
     if (hazard->escape == Escape::Backslash) {
       out += '\\';
+    } else if (hazard->escape == Escape::Shield) {
+      out += kEmailShield;
     } else {
       append_code_point(out, c);
       ++done;
     }
   }
-  out.append(text.data() + done, text.size() - done);
+  out.append(text.data() + done, end - done);
+  if (!last.empty()) append_code_point(out, first_code_point(last));
 }
 
 void append_target(std::string& out, std::string_view url, std::string_view title) {
-  if (url.empty() || url.contains(' ')) {
+  // Readers disagree on the entities of control characters, but not on the characters between angle brackets.
+  if (url.empty() || url.contains(' ') || std::ranges::any_of(url, is_control)) {
     std::string inside;
     append_string(inside, url, "<>");
     // Spaces at the ends would be trimmed.

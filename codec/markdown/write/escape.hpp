@@ -23,10 +23,14 @@ struct Surroundings {
   bool after_reference = false;   // it directly follows `[label]`
   bool after_definition = false;  // the leaf starts on the line below one, where a title could be
   bool after_task_box = false;    // the leaf's first line cannot open a block
+  bool in_open_task = false;      // and the box is empty
   bool several_dollars = false;   // in the whole leaf
   bool several_tildes = false;
   bool bare_email = false;  // the run is an address that is meant to become a link
 };
+
+// The bytes of the first character if it is outside ASCII and some reader takes it for whitespace; otherwise 0.
+std::size_t wide_space_length(std::string_view text);
 
 // `out` holds the leaf so far.
 void append_escaped_text(std::string& out, std::string_view text, const Surroundings& around);

@@ -148,7 +148,8 @@ class Flattener {
 
   void add_code(const Node& code) {
     const bool touches_code = !out_.pieces.empty() && out_.pieces.back().syntax.ends_with('`');
-    if (!touches_code && add_syntax(code, spell_code_span(code.text))) return;
+    const bool ticks = caution_.hide_ticks && (code.text.contains("[x]") || code.text.contains("[X]"));
+    if (!touches_code && !ticks && add_syntax(code, spell_code_span(code.text))) return;
     ++tags_;
     add_syntax(code, "<code>");
     if (!code.text.empty()) add(Type::Text, code);

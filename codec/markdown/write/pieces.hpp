@@ -31,6 +31,9 @@ struct Piece {
 // touch, so `***a***` is not among its answers. Returns false if plain asterisks everywhere might do better.
 bool choose_delimiters(std::span<Piece> pieces);
 
+// Whether every reader lets each run of asterisks open and close as ours does.
+bool readers_agree_on_asterisks(std::span<const Piece> pieces);
+
 struct Flattened {
   std::vector<Piece> pieces;
   bool has_marks = false;
@@ -38,9 +41,10 @@ struct Flattened {
   bool needs_proof = false;
 };
 
-// Where to use a carrier although the node has a spelling.
+// Where to use tags although the node has a spelling.
 struct Caution {
   bool defensive = false;    // for those two
+  bool hide_ticks = false;   // for `[x]` in code, which cmark-gfm takes for the task's box
   bool carry_first = false;  // for the first node, which would start another kind of block
 };
 

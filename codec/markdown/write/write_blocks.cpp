@@ -164,7 +164,10 @@ class BlockWriter {
   }
 
   void write_lines(const Node& leaf, const Placement& at) {
-    write_inlines(leaf, {.after_definition = at.after_definition, .after_task_box = at.position.after_task_box},
+    write_inlines(leaf,
+                  {.after_definition = at.after_definition,
+                   .after_task_box = at.position.after_task_box,
+                   .in_open_task = at.position.after_task_box && box_is_empty_},
                   labels_, text_);
     out_.lines(text_);
     if (leaf.kind == Kind::Heading) out_.line(leaf.attributes.get("level") == "1" ? "===" : "---");
@@ -208,7 +211,8 @@ class BlockWriter {
     const bool task = frame.position.after_task_box;
     const bool below = starts_below_marker(item);
     const std::string indent(below && !task ? marker.find(' ') + 1 : marker.size(), ' ');
-    if (task) marker += item.attributes.get("checked") == "true" ? "[x] " : "[ ] ";
+    box_is_empty_ = item.attributes.get("checked") != "true";
+    if (task) marker += box_is_empty_ ? "[ ] " : "[x] ";
     frame.other_marker =
         frame.other_marker && !task && !item.children.empty() && !item.children[0].attributes.has("start");
     out_.nest(marker, indent, false, [&] {
@@ -286,6 +290,7 @@ class BlockWriter {
   LineWriter out_;
   std::string text_;  // one leaf or line, kept for its memory
   std::size_t containers_ = 0;
+  bool box_is_empty_ = false;  // of the latest item
 };
 
 }  // namespace

@@ -95,7 +95,8 @@ class PieceWriter {
       // `[^a]:` would be a definition.
       const bool defines = footnote && around_.next == ':' && pieces_[index_ + 1].type == Piece::Type::Syntax;
       const bool opens_block = defines || (html != 0 && html != 7) || syntax.starts_with("$$") ||
-                               (html == 7 && without_leading(syntax, "</").starts_with(kCallout));
+                               (html == 7 && without_leading(syntax, "</").starts_with(kCallout)) ||
+                               syntax.starts_with("<source");  // a block in GFM
       if (opens_block) out_ += kContinuationIndent;
     }
     after_reference_ = footnote;
@@ -133,6 +134,9 @@ class PieceWriter {
     brackets_.pop_back();
     if (!is_image(node)) --links_;
     if (node.kind == Kind::Link || node.kind == Kind::Image) {
+      const std::string_view text = std::string_view(out_).substr(start);
+      if (around_.in_open_task && (text == "x" || text == "X"))
+        out_.replace(start, 1, text == "x" ? "&#120;" : "&#88;");
       out_ += "](";
       const std::string_view url = node.attributes.get("url");
       if (!url.empty() || node.attributes.has("title")) append_target(out_, url, node.attributes.get("title"));
@@ -171,6 +175,7 @@ bool try_asterisks(std::vector<Piece> pieces, const Node& leaf, const Surroundin
     const bool mark = piece.type == Piece::Type::OpenMark || piece.type == Piece::Type::CloseMark;
     if (mark && piece.node->kind != Kind::Strikethrough) piece.delimiter = '*';
   }
+  if (!readers_agree_on_asterisks(pieces)) return false;
   PieceWriter(pieces, around, out).write();
   return reads_back(out, leaf, labels);
 }
@@ -180,7 +185,7 @@ void write_with(const Node& leaf, const Surroundings& around, bool carry_first, 
   // Kept between calls for its memory.
   thread_local Flattened flat;
   for (const bool defensive : {false, true}) {
-    flatten(leaf, around.leaf, labels, {defensive, carry_first}, flat);
+    flatten(leaf, around.leaf, labels, {defensive, around.in_open_task, carry_first}, flat);
     const bool awkward = flat.has_marks && !choose_delimiters(flat.pieces);
     if (awkward && try_asterisks(flat.pieces, leaf, around, labels, out)) return;
     PieceWriter(flat.pieces, around, out).write();

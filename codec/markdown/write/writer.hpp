@@ -23,7 +23,7 @@ class DefinedLabels : public KnownLabels {
 };
 
 // Replaces `out` with one paragraph, heading or cell.
-// Of `around`, only `leaf`, `after_definition` and `after_task_box` are read.
+// Of `around`, only `leaf`, `after_definition`, `after_task_box` and `in_open_task` are read.
 void write_inlines(const Node& leaf, Surroundings around, DefinedLabels& labels, std::string& out);
 
 // Consecutive top-level blocks, each line ending with LF. `position` says whether they start or end the document.

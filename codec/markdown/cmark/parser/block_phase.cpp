@@ -200,18 +200,25 @@ void CmarkParser::resume_table() {
   make_table(parser_->current, parser_->line_number);
 }
 
-bool CmarkParser::feed_line(std::string_view line) {
+Result<> CmarkParser::feed_line(std::string_view line) {
   cmark_parser_feed(parser_, line.data(), line.size());
   if (line.back() != '\n' && line.back() != '\r') cmark_parser_feed(parser_, "\n", 1);
   settle_leaf(parser_);
   std::size_t depth = 0;
+  std::size_t markers = 0;
   for (const cmark_node* block = parser_->current; block != parser_->root; block = block->parent) {
-    if (++depth > kMaxDepth) return false;
+    if (++depth > kMaxDepth) return too_deep();
+    const bool has_marker = block->type == CMARK_NODE_ITEM || block->type == CMARK_NODE_BLOCK_QUOTE ||
+                            block->type == CMARK_NODE_FOOTNOTE_DEFINITION;
+    if (has_marker && block->start_line == parser_->line_number) ++markers;
     if (block->type == CMARK_NODE_FOOTNOTE_DEFINITION && block->start_line == parser_->line_number) {
       defined_.insert(label_key(view(block->as.literal), LabelKind::Footnote));
     }
   }
-  return true;
+  if (markers > kMaxMarkersOnLine && has_any(line, "-+*.)[")) {
+    return fail("nested deeper than the limit of {} markers on one line", kMaxMarkersOnLine);
+  }
+  return {};
 }
 
 void CmarkParser::finish_blocks() {

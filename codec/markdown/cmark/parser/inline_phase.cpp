@@ -6,6 +6,7 @@
 #include "codec/markdown/cmark/parser/annotation.hpp"
 #include "codec/markdown/cmark/parser/parser.hpp"
 #include "codec/markdown/syntax/atoms.hpp"
+#include "codec/markdown/syntax/bare_links.hpp"
 #include "codec/markdown/syntax/char_set.hpp"
 
 namespace markproof::markdown {
@@ -43,15 +44,10 @@ constexpr auto kPairRoles = [] {
   return table;
 }();
 
-struct GfmExtensions {
-  cmark_syntax_extension* strikethrough;
-  cmark_syntax_extension* autolink;
-};
-
-const GfmExtensions& gfm() {
-  static const GfmExtensions found = [] {
+cmark_syntax_extension* strikethrough() {
+  static cmark_syntax_extension* const found = [] {
     cmark_gfm_core_extensions_ensure_registered();
-    return GfmExtensions{cmark_find_syntax_extension("strikethrough"), cmark_find_syntax_extension("autolink")};
+    return cmark_find_syntax_extension("strikethrough");
   }();
   return found;
 }
@@ -64,21 +60,26 @@ cmark_node* take_source(cmark_node* parent, cmark_inline_parser* subject, std::s
   return node;
 }
 
-cmark_node* match_bare_link(cmark_parser* parser, cmark_node* parent, cmark_inline_parser* subject,
-                            std::string_view rest) {
-  if (!rest.starts_with("www.") && !rest.starts_with("://")) return nullptr;
-  CmarkParser& cmark = CmarkParser::active();
-  if (cmark.overspent()) return nullptr;
-  // The library scans to the end of the word, and once more for each closing parenthesis that it takes off.
-  const std::string_view word = span_until(rest, " \t\n<");
-  const std::string_view ending = word.substr(without_trailing(word, ")?!.,:*_~'\";").size());
-  if (!cmark.spend(word.size() * (1 + static_cast<std::size_t>(std::ranges::count(ending, ')'))))) return nullptr;
-  cmark_chunk* input = cmark_inline_parser_get_chunk(subject);
-  const bufsize_t whole = input->len;
-  if (word.size() < rest.size()) input->len -= static_cast<bufsize_t>(rest.size() - word.size() - 1);
-  cmark_node* link = gfm().autolink->match_inline(gfm().autolink, parser, parent, rest[0], subject);
-  input->len = whole;
-  if (link != nullptr) annotate(link).role = Role::BareLink;
+cmark_node* match_bare_link(cmark_node* parent, cmark_inline_parser* subject, std::string_view text, std::size_t at) {
+  if (!may_start_bare_url(text.substr(at)) || CmarkParser::active()->overspent()) return nullptr;
+  if (cmark_inline_parser_in_bracket(subject, 0) != 0 || cmark_inline_parser_in_bracket(subject, 1) != 0)
+    return nullptr;
+  const std::string_view url = match_bare_url(text, at);
+  if (url.empty()) {
+    // The next try may look at the same host again.
+    CmarkParser::active()->spend(span_until(text.substr(at + 3), " \t\n/").size());
+    return nullptr;
+  }
+  cmark_node_unput(parent, static_cast<int>(text.data() + at - url.data()));
+  cmark_inline_parser_set_offset(subject, static_cast<int>(url.end() - text.begin()));
+  cmark_node* link = cmark_node_new_with_mem(CMARK_NODE_LINK, cmark_node_mem(parent));
+  annotate(link).role = Role::BareLink;
+  if (text[at] == 'w') append(link->content, "http://");
+  append(link->content, url);
+  link->as.link.url = chunk_of(view(link->content));
+  cmark_node* shown = cmark_node_new_with_mem(CMARK_NODE_TEXT, cmark_node_mem(parent));
+  shown->as.literal = chunk_of(url);
+  cmark_node_append_child(link, shown);
   return link;
 }
 
@@ -89,7 +90,7 @@ cmark_node* match_footnote_label(cmark_node* parent, cmark_inline_parser* subjec
   const bool escaped = bracket->as.literal.alloc != 0 || bracket->as.literal.data + 1 == bytes(rest);
   const std::size_t end = span_until(rest.substr(0, kMaxLabelBytes + 2), "] \t\n").size();
   if (escaped || end == rest.size() || rest[end] != ']') return nullptr;
-  if (!CmarkParser::active().is_defined(rest.substr(1, end - 1), LabelKind::Footnote)) return nullptr;
+  if (!CmarkParser::active()->is_defined(rest.substr(1, end - 1), LabelKind::Footnote)) return nullptr;
   return take_source(parent, subject, rest.substr(0, end), {Kind::FootnoteReference});
 }
 
@@ -105,13 +106,13 @@ void shorten_link_walk(const cmark_node* parent, cmark_inline_parser* subject) {
 cmark_node* match_inline(cmark_syntax_extension* /*self*/, cmark_parser* parser, cmark_node* parent, unsigned char c,
                          cmark_inline_parser* subject) {
   if (static_cast<std::size_t>(parent->content.size) > kLongLeaf) shorten_link_walk(parent, subject);
-  if (c == '~') return gfm().strikethrough->match_inline(gfm().strikethrough, parser, parent, c, subject);
+  if (c == '~') return strikethrough()->match_inline(strikethrough(), parser, parent, c, subject);
   if (c != 'w' && c != ':' && c != '$' && c != '^' && c != '{') return nullptr;
   const std::string_view text = view(*cmark_inline_parser_get_chunk(subject));
   const auto at = static_cast<std::size_t>(cmark_inline_parser_get_offset(subject));
   const std::string_view rest = text.substr(at);
   if (c == '^') return match_footnote_label(parent, subject, rest);
-  if (c == 'w' || rest.starts_with(":/")) return match_bare_link(parser, parent, subject, rest);
+  if (c == 'w' || rest.starts_with(":/")) return match_bare_link(parent, subject, text, at);
   const std::size_t length = atom_length(rest, at > 0 ? text[at - 1] : '\n');
   return length > 0 ? take_source(parent, subject, rest.substr(0, length), {.role = Role::Atom}) : nullptr;
 }
@@ -123,7 +124,9 @@ cmark_syntax_extension inline_extension{
     .insert_inline_from_delim =
         [](cmark_syntax_extension*, cmark_parser* parser, cmark_inline_parser* subject, delimiter* opener,
            delimiter* closer) {
-          return gfm().strikethrough->insert_inline_from_delim(gfm().strikethrough, parser, subject, opener, closer);
+          // Runs of different lengths do not pair. gfm.13 would also forget the marks between them.
+          if (opener->length != closer->length) return closer->next;
+          return strikethrough()->insert_inline_from_delim(strikethrough(), parser, subject, opener, closer);
         },
     .special_inline_chars = &tilde,
 };
@@ -179,6 +182,8 @@ CmarkNode CmarkParser::parse_inlines(std::string_view text) {
   arena_.release(blocks_end_);
   parser_->inline_syntax_extensions = &inline_extensions;
   cmark_node* leaf = cmark_node_new_with_mem(CMARK_NODE_PARAGRAPH, parser_->mem);
+  leaf_ = leaf;
+  not_in_rest_.clear();
   leaf->content.ptr = chunk_of(text).data;
   leaf->content.size = static_cast<bufsize_t>(text.size());
 

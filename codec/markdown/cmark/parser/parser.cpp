@@ -1,7 +1,6 @@
 #include "codec/markdown/cmark/parser/parser.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "codec/markdown/cmark/parser/annotation.hpp"
 
@@ -13,6 +12,8 @@ namespace {
 thread_local CmarkParser* active_parser = nullptr;
 
 }  // namespace
+
+std::unexpected<Error> too_deep() { return fail("nested deeper than the limit of {} levels", kMaxDepth); }
 
 CmarkParser::CmarkParser(const KnownLabels* known, std::vector<std::string>* asked) : known_(known), asked_(asked) {
   static cmark_mem memory{
@@ -30,7 +31,7 @@ CmarkParser::~CmarkParser() {
   arena_.release({});
 }
 
-CmarkParser& CmarkParser::active() { return *active_parser; }
+CmarkParser* CmarkParser::active() { return active_parser; }
 CmarkNode CmarkParser::root() const { return parser_->root; }
 CmarkNode CmarkParser::innermost_open_block() const { return parser_->current; }
 
@@ -57,40 +58,5 @@ void CmarkParser::keep_definition(std::string_view source) {
   definition->start_line = paragraph->start_line;
   paragraph->start_line += static_cast<int>(std::ranges::count(source, '\n'));
 }
-
-// NOLINTBEGIN(bugprone-reserved-identifier): the linker fixes these names.
-extern "C" {
-
-bufsize_t __real_cmark_parse_reference_inline(cmark_mem* mem, cmark_chunk* input, cmark_map* map);
-cmark_map_entry* __real_cmark_map_lookup(cmark_map* map, cmark_chunk* label);
-bufsize_t __real__scan_html_tag(const unsigned char* text);
-
-bufsize_t __wrap_cmark_parse_reference_inline(cmark_mem* mem, cmark_chunk* input, cmark_map* map) {
-  const bufsize_t length = __real_cmark_parse_reference_inline(mem, input, map);
-  if (active_parser != nullptr && length > 0) active_parser->keep_definition(view(input->data, length));
-  return length;
-}
-
-cmark_map_entry* __wrap_cmark_map_lookup(cmark_map* map, cmark_chunk* label) {
-  if (active_parser == nullptr) return __real_cmark_map_lookup(map, label);
-  const std::string_view text = view(*label);
-  if (text.starts_with('^') && active_parser->is_defined(text.substr(1), LabelKind::Footnote)) return nullptr;
-  if (!active_parser->is_defined(text, LabelKind::Link)) return nullptr;
-  static cmark_reference found;
-  found.url = chunk_of(kReferenceUrl);
-  found.title = *label;
-  return &found.entry;
-}
-
-// An unclosed `<?` or `<!` is scanned to the end of the leaf.
-bufsize_t __wrap__scan_html_tag(const unsigned char* text) {
-  if (active_parser == nullptr || (*text != '?' && *text != '!')) return __real__scan_html_tag(text);
-  if (active_parser->overspent()) return 0;
-  const bufsize_t length = __real__scan_html_tag(text);
-  if (length == 0) active_parser->spend(std::strlen(reinterpret_cast<const char*>(text)));
-  return length;
-}
-}
-// NOLINTEND(bugprone-reserved-identifier)
 
 }  // namespace markproof::markdown

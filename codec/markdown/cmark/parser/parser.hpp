@@ -1,7 +1,6 @@
 // cmark-gfm, driven one phase at a time: blocks line by line, then inlines leaf by leaf.
 //
-// Its public API drops link definitions, hides which links were references and has no way to bound its slow paths. So
-// the linker routes three of its internal calls through parser.cpp (`--wrap` in codec/CMakeLists.txt). Outside a
+// The linker routes three of its internal calls through hooks.cpp (`--wrap` in codec/CMakeLists.txt). Outside a
 // CmarkParser they pass straight through, and the library behaves as it does anywhere.
 #pragma once
 
@@ -10,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/result.hpp"
 #include "codec/markdown/cmark/arena.hpp"
 #include "codec/markdown/cmark/parser/tree.hpp"
 #include "codec/markdown/syntax/labels.hpp"
@@ -17,6 +17,11 @@
 struct cmark_parser;
 
 namespace markproof::markdown {
+
+// gfm.13 takes the 100th marker of a line for text, unless it is a quote's.
+inline constexpr std::size_t kMaxMarkersOnLine = 98;
+
+std::unexpected<Error> too_deep();
 
 // One use of the library. It keeps global tables, so parsers take turns.
 class CmarkParser {
@@ -31,8 +36,8 @@ class CmarkParser {
   void start_blocks(std::size_t first_line);
   // Opens a table whose header is above the text, so that the first line is a row of its body.
   void resume_table();
-  // Takes one line, with its ending if it has one. Returns false if blocks now nest deeper than kMaxDepth.
-  bool feed_line(std::string_view line);
+  // Takes one line, with its ending if it has one. Fails if blocks now nest too deep.
+  Result<> feed_line(std::string_view line);
   // Closes the last leaf. Afterwards the tree is whole, but its inlines are still text.
   void finish_blocks();
   [[nodiscard]] CmarkNode root() const;
@@ -45,10 +50,14 @@ class CmarkParser {
   CmarkNode parse_inlines(std::string_view text);
 
   // The rest is for the library's callbacks, which carry no context.
-  static CmarkParser& active();
+  static CmarkParser* active();
   bool is_defined(std::string_view label, LabelKind kind);
   // Puts the definition that the library has just read from `source` in the tree, before its paragraph.
   void keep_definition(std::string_view source);
+  // The length of the comment or other markup that the rest of the leaf starts with, or 0.
+  std::size_t markup_length(std::string_view rest);
+  // Whether a link that ended at the `]` being read would hold another link, which CommonMark forbids.
+  bool would_nest_links();
   // Some inline syntax makes the library scan the same text again and again. Each leaf gets an allowance for that.
   bool spend(std::size_t steps) { return (allowance_ -= static_cast<std::int64_t>(steps)) >= 0; }
   [[nodiscard]] bool overspent() const { return allowance_ < 0; }
@@ -65,6 +74,8 @@ class CmarkParser {
   const KnownLabels* known_;
   std::vector<std::string>* asked_;
   Labels defined_;
+  cmark_node* leaf_ = nullptr;                 // whose inlines are being parsed
+  std::vector<std::string_view> not_in_rest_;  // terminators that were searched for in vain
   std::int64_t allowance_ = 0;
 };
 
