@@ -42,7 +42,7 @@ std::function<void()> prepared(std::string_view call, std::string_view source) {
   if (call == "metrics") {
     // With a block more and many words changed, so that no short cut applies.
     const std::string edited = "<p>New</p>" + replace_all(source, "7</", "8</");
-    return [=] { confluence::measure(source, edited).value(); };
+    return [=] { storage::measure(source, edited).value(); };
   }
   const auto document = std::make_shared<Node>(markdown::read(source).value());
   if (call == "write") return [=] { markdown::write(*document); };

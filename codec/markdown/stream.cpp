@@ -31,13 +31,34 @@ void sort_unique(std::vector<T>& items) {
 // Turns a copy of a result's checkpoint into the result for a longer source.
 class Slice::Continuation : public KnownLabels {
  public:
-  Continuation(std::string_view source, Slice& slice) : source_(source), slice_(slice), kept_(slice.finished_) {}
+  Continuation(std::string_view source, Strictness strictness, Slice& slice)
+      : source_(source), preview_(strictness == Strictness::Preview), slice_(slice), kept_(slice.finished_) {}
 
-  // `start` is where the previous result's tail starts, and `old_labels` are those that it defined.
-  Result<> run(const Segment::Start& start, const std::vector<std::string>& old_labels) {
+  // `old` is the previous result's tail, and `old_labels` are those that it defined.
+  Result<> run(const Tail& old, const std::vector<std::string>& old_labels) {
+    const Segment::Start& start = old.segment.start;
     if (start.offset > source_.size()) return fail("the source is shorter than the one that it continues");
-    auto parsed = parse_from(start, source_.size());
-    if (!parsed) return std::unexpected(std::move(parsed).error());
+    const auto tail = std::make_shared<Tail>();
+    slice_.tail_ = tail;
+    ParseOptions options = options_at(start);
+    options.preview = preview_;
+    // A strict result never rests on an abridgement.
+    if (preview_) tail->abridgement = old.abridgement;
+    const bool abridged = !tail->abridgement.elisions().empty();
+    if (abridged && old.segment.blocks.size() == 1 && old.segment.blocks[0].kind == Kind::CodeBlock &&
+        !old.segment.diagnostics.empty()) {
+      tail->segment = old.segment;
+      if (tail->abridgement.extend_code(source_, options, tail->segment.blocks[0])) return {};
+    }
+
+    std::optional<Parsed> parsed = tail->abridgement.parse(source_, options, slice_.parsed_bytes_);
+    const bool starts_over = abridged && (!parsed || unfinished(parsed->defined) != old_labels);
+    if (starts_over) tail->abridgement = {};
+    if (starts_over || !abridged) parsed = TRY(parse_until(source_.size(), options));
+    // A first parse may well be the only one.
+    if (preview_ && !starts_over && parsed->cuts.empty() && !old.segment.blocks.empty()) {
+      tail->abridgement.shorten(source_, options, *parsed, slice_.parsed_bytes_);
+    }
     slice_.tail_labels_ = unfinished(parsed->defined);
     if (slice_.tail_labels_ != old_labels) TRY(redo_affected(old_labels));
 
@@ -47,7 +68,7 @@ class Slice::Continuation : public KnownLabels {
       keep(end.offset, cutter.take(end), std::move(asked));
     }
     kept_.count += parsed->cuts.size();
-    slice_.tail_ = cutter.take_rest();
+    tail->segment = cutter.take_rest();
     const std::size_t defined = parsed->cuts.empty() ? 0 : parsed->cuts.back().defined;
     if (defined > 0) finish_labels(std::span(parsed->defined).first(defined));
     return {};
@@ -58,13 +79,17 @@ class Slice::Continuation : public KnownLabels {
   }
 
  private:
-  Result<Parsed> parse_from(const Segment::Start& start, std::size_t end) {
-    slice_.parsed_bytes_ += end - start.offset;
-    return markdown::parse(source_.substr(0, end), {.from = start.offset,
-                                                    .first_line = start.line,
-                                                    .cells_above = start.cells_above,
-                                                    .known = this,
-                                                    .streaming = true});
+  [[nodiscard]] ParseOptions options_at(const Segment::Start& start) const {
+    return {.from = start.offset,
+            .first_line = start.line,
+            .cells_above = start.cells_above,
+            .known = this,
+            .streaming = true};
+  }
+
+  Result<Parsed> parse_until(std::size_t end, const ParseOptions& options) {
+    slice_.parsed_bytes_ += end - options.from;
+    return markdown::parse(source_.substr(0, end), options);
   }
 
   void keep(std::size_t end, Segment segment, std::vector<std::string> asked) {
@@ -104,36 +129,38 @@ class Slice::Continuation : public KnownLabels {
     sort_unique(ends);
     for (const std::size_t end : ends) {
       const Segment& old = **kept_.segments.find(end);
-      Parsed again = TRY(parse_from(old.start, end));
+      Parsed again = TRY(parse_until(end, options_at(old.start)));
       keep(end, old.with_blocks(std::move(again.blocks)), std::move(again.asked));
     }
     return {};
   }
 
   std::string_view source_;
+  bool preview_;
   Slice& slice_;
   Finished& kept_;
 };
 
 Result<Slice> Slice::parse(std::string_view source, Strictness strictness, const Slice* previous) {
   static const Slice nothing;
+  static const Tail no_tail;
   if (previous == nullptr) previous = &nothing;
   if (strictness == Strictness::Preview) source = without_cut_character(source);
   Slice next;
   next.finished_ = previous->finished_;
-  TRY(Continuation(source, next).run(previous->tail_.start, previous->tail_labels_));
+  TRY(Continuation(source, strictness, next).run(previous->tail_ ? *previous->tail_ : no_tail, previous->tail_labels_));
   return next;
 }
 
 template <typename Visitor>
 void Slice::for_each_segment(const Visitor& visit) const {
   finished_.segments.for_each([&](std::size_t, const auto& segment) { visit(*segment); });
-  visit(tail_);
+  if (tail_) visit(tail_->segment);
 }
 
 std::vector<Block> Slice::blocks() const {
   std::vector<Block> all;
-  all.reserve(finished_.count + tail_.blocks.size());
+  all.reserve(finished_.count + 1);
   Looseness looseness;
   for_each_segment([&](const Segment& segment) {
     std::span<const Node> blocks = segment.blocks;
@@ -147,6 +174,9 @@ std::vector<Block> Slice::blocks() const {
     }
     for (const Node& block : blocks) all.emplace_back(block);
   });
+  if (tail_ && !tail_->abridgement.elisions().empty()) {
+    for (Block& block : std::span(all).last(tail_->segment.blocks.size())) block.tail_ = tail_.get();
+  }
   return all;
 }
 

@@ -3,7 +3,8 @@
 // A result is a value: it can be continued any number of times, and continuing it changes nothing in it. It holds the
 // finished segments, which later text can change only by defining a label that they refer to, and the open tail.
 // A segment is some top-level blocks, or a piece of a list, table or quote: some of its children.
-// A continuation parses the tail again, and those segments alone whose labels have come or gone.
+// A continuation parses the tail again, less the middle of a long one (stream/abridgement.hpp), and those segments
+// alone whose labels have come or gone.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +21,7 @@ namespace markproof::markdown {
 
 enum class Strictness : std::uint8_t {
   Strict,   // the source is all there is
-  Preview,  // more may follow, so a character that is cut short at the end is held back
+  Preview,  // more may follow, so what has begun is shown as such, and what is not yet clear is held back
 };
 
 class Slice {
@@ -58,7 +59,7 @@ class Slice {
   void for_each_segment(const Visitor& visit) const;
 
   Finished finished_;
-  Segment tail_;
+  std::shared_ptr<const Tail> tail_;      // null before any text
   std::vector<std::string> tail_labels_;  // sorted, and none of them finished
   std::size_t parsed_bytes_ = 0;
 };

@@ -37,6 +37,14 @@ TEST(CmarkHooks, HtmlBlocksAreThoseOfCommonMark31) {
   });
 }
 
+TEST(CmarkHooks, AMarkIsReadIfGfmOrCommonMark31ReadsIt) {
+  expect_readings({
+      {"€_a_ **!**€", R"(paragraph("€" emphasis("a") " " strong("!") "€"))"},
+      {"**5 €**net", R"(paragraph(strong("5 €") "net"))"},
+      {"**~~x~~**y", R"(paragraph(strong(strikethrough("x")) "y"))"},
+  });
+}
+
 TEST(CmarkHooks, LinksDoNotNest) {
   expect_readings({
       {"[[a](b) [c] d](e)", R"x(paragraph("[" link[url=b]("a") " [c] d](e)"))x"},

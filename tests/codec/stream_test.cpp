@@ -47,11 +47,11 @@ TEST(Stream, ALaterItemLoosensTheFinishedOnes) {
 }
 
 TEST(Stream, ALateDefinitionRedoesOneItem) {
-  const std::string source = "- a\n- [b]\n\n- c\n\n# d\n[b]: x";
+  const std::string source = "- a\n- [b]\n\n- c\n\n# d\n[b]: x\n";
   const Slice before = preview_of(source.substr(0, 20));
   const Slice after = preview_of(source, &before);
   EXPECT_EQ(after.document(), read(source).value());
-  EXPECT_EQ(after.parsed_bytes(), 7U + 6U);
+  EXPECT_EQ(after.parsed_bytes(), 7U + 7U);
   EXPECT_TRUE(shares(after, before, 0, 0) && shares(after, before, 0, 2));
 }
 
@@ -71,7 +71,7 @@ TEST(Stream, FinishesNothingThatLaterTextCouldChange) {
 }
 
 TEST(Stream, ALateDefinitionRedoesOnlyTheSegmentsThatAskedForIt) {
-  const std::string source = "one\n\n[a]\n\n[b]\n\n[a]: x";
+  const std::string source = "one\n\n[a]\n\n[b]\n\n[a]:\nx";
   const Slice before = preview_of(source.substr(0, 15));
   const Slice after = preview_of(source, &before);
   EXPECT_EQ(after.document(), read(source).value());

@@ -38,12 +38,18 @@ inline std::string streams(std::string_view source, std::size_t step) {
     if (continued->document() != fresh->document() || continued->diagnostics() != fresh->diagnostics()) {
       return "streamed to " + json_quote(prefix) + ": " + first_difference(fresh->document(), continued->document());
     }
-    if (const auto whole = markdown::read(prefix); whole && *whole != fresh->document()) {
-      return "in segments, " + json_quote(prefix) + ": " + first_difference(*whole, fresh->document());
+    if (const auto whole = markdown::read(prefix)) {
+      const Node strict = markdown::Slice::parse(prefix, markdown::Strictness::Strict, &preview).value().document();
+      if (strict != *whole) return "in segments, " + json_quote(prefix) + ": " + first_difference(*whole, strict);
     }
     preview = *continued;
   }
-  return first_difference(markdown::read(source).value(), preview.document());
+  // Once a paragraph has ended, nothing above it is open.
+  const std::string settled = concat({source, "\n\nz\n\n"});
+  const Node strict = markdown::read(settled).value();
+  if (strict.children.empty() || strict.children.back() != markdown::read("z")->children[0]) return "";
+  return first_difference(strict,
+                          markdown::Slice::parse(settled, markdown::Strictness::Preview, &preview).value().document());
 }
 
 inline std::string holds_for_source(std::string_view source, std::size_t step) {

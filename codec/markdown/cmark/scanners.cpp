@@ -1,10 +1,11 @@
 #include "codec/markdown/cmark/scanners.hpp"
 
+#include <utf8proc.h>
+
 #include <array>
 
 #include "base/text.hpp"
 #include "codec/markdown/cmark/internals.hpp"
-#include "codec/markdown/cmark/unfinished_tree.hpp"
 
 namespace markproof::markdown {
 
@@ -26,8 +27,6 @@ bool scans_whole(bufsize_t (*scanner)(const unsigned char*), const std::string& 
 
 }  // namespace
 
-cmark_node* unfinished_tree(cmark_parser* parser) { return parser->root; }
-
 bool append_entity(std::string& out, std::string_view name) {
   const std::string characters = written_by(houdini_unescape_ent, name);
   out += characters;
@@ -40,6 +39,11 @@ char32_t first_code_point(std::string_view text) {
   std::int32_t code_point = 0;
   cmark_utf8proc_iterate(bytes(text), length_of(text), &code_point);
   return static_cast<char32_t>(code_point);
+}
+
+bool is_punctuation_or_symbol(char32_t code_point) {
+  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(code_point));
+  return category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_SO;
 }
 
 CharClass class_of(std::string_view text) {
@@ -60,9 +64,20 @@ std::string_view markup_terminator(std::string_view text) {
 }
 
 bool is_inline_html(const std::string& text) {
-  const std::string_view end = markup_terminator(text);
-  if (end.empty()) return !text.starts_with("<!") && scans_whole(_scan_html_tag, text);
-  return text.size() > end.size() && text.find(end, 2) == text.size() - end.size();
+  return text.starts_with('<') && autolink_or_html_length(text) == text.size() && !is_url_autolink(text) &&
+         !is_email_autolink(text);
+}
+
+std::size_t autolink_or_html_length(std::string_view text) {
+  for (const auto scanner : {_scan_autolink_uri, _scan_autolink_email}) {
+    if (const bufsize_t length = scanner(bytes(text) + 1)) return length + 1;
+  }
+  if (const std::string_view terminator = markup_terminator(text); !terminator.empty()) {
+    const std::size_t end = text.find(terminator, 2);
+    return end == std::string_view::npos ? 0 : end + terminator.size();
+  }
+  const bufsize_t length = text.starts_with("<!") ? 0 : _scan_html_tag(bytes(text) + 1);
+  return length > 0 ? length + 1 : 0;
 }
 
 int interrupting_html_kind(std::string_view line) {

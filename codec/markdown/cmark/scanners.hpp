@@ -15,6 +15,8 @@ std::string fold_case(std::string_view text);
 // The class of the first character in cmark-gfm's rules for emphasis.
 enum class CharClass : std::uint8_t { Space, Punctuation, Letter };
 CharClass class_of(std::string_view text);
+// What CommonMark has counted as punctuation since 0.31: Unicode's punctuation and symbols.
+bool is_punctuation_or_symbol(char32_t code_point);
 char32_t first_code_point(std::string_view text);
 
 // What ends the comment, processing instruction, CDATA section or declaration that the text starts; or "".
@@ -25,6 +27,9 @@ std::string_view markup_terminator(std::string_view text);
 bool is_url_autolink(const std::string& text);
 bool is_email_autolink(const std::string& text);
 bool is_inline_html(const std::string& text);
+
+// The length of the one that the text starts with, or 0. Only whitespace may lie between the text and a NUL.
+std::size_t autolink_or_html_length(std::string_view text);
 
 bool starts_footnote_definition(const std::string& text);
 // CommonMark's kind of HTML block, 1 to 7, that the text starts; or 0.

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "codec/markdown/cmark/parser/parser.hpp"
 #include "codec/markdown/read/reader.hpp"
+#include "codec/markdown/read/unfinished.hpp"
 #include "codec/markdown/syntax/front_matter.hpp"
 #include "codec/markdown/syntax/lines.hpp"
 
@@ -72,11 +73,18 @@ Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
   ParseOptions options = given;
   const bool may_cut = (options.from > 0 || read_preamble(source, options, parsed)) && options.streaming;
 
+  if (options.preview) {
+    const std::string_view rest = source.substr(options.from);
+    const bool hidden = !may_cut && parsed.blocks.empty() && is_unfinished_front_matter(rest);
+    source = source.substr(0, options.from + (hidden ? 0 : without_undecided_line(rest).size()));
+  }
+
   CmarkParser cmark(options.known, options.streaming ? &parsed.asked : nullptr);
   cmark.start_blocks(options.first_line);
   if (options.cells_above > 0) cmark.resume_table();
   std::vector<Gap> gaps;
-  for (std::size_t start = options.from, number = options.first_line; start < source.size(); ++number) {
+  std::size_t number = options.first_line;
+  for (std::size_t start = options.from; start < source.size(); ++number) {
     const Line line = line_at(source, start);
     if (const auto fed = cmark.feed_line(source.substr(start, line.next - start)); !fed) {
       return fail("line {}: {}", number, fed.error().message);
@@ -84,8 +92,14 @@ Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
     if (may_cut && line.complete) note_gaps(cmark, start, line.next, number, gaps);
     start = line.next;
   }
+  OpenEnd end;
+  if (options.preview && !source.empty()) {
+    cmark.presume_table();
+    end = {cmark.innermost_open_block(), CharSet("\n\r").has(source.back()) ? 0 : number - 1,
+           !kTrimmed.has(source.back())};
+  }
   cmark.finish_blocks();
-  TRY(read_blocks(cmark, options, gaps, parsed));
+  TRY(read_blocks(cmark, options, gaps, end, parsed));
   return parsed;
 }
 

@@ -27,6 +27,7 @@ struct ParseOptions {
   std::size_t cells_above = 0;         // and its `cells`
   const KnownLabels* known = nullptr;  // labels defined outside this text
   bool streaming = false;              // fill `cuts`, `defined`, `asked` and `diagnostics`
+  bool preview = false;                // more may follow; see unfinished.hpp
   bool lines = false;                  // fill `lines`
 };
 
@@ -54,6 +55,7 @@ struct Parsed {
   std::vector<std::string> defined;  // label keys
   std::vector<std::string> asked;
   std::vector<Diagnostic> diagnostics;
+  std::string undecided;   // the characters of a preview's open leaf that later text may turn into syntax
   std::size_t spaced = 0;  // how many items of lists that may be cut have a blank line that counts
 };
 

@@ -102,8 +102,8 @@ class Siblings {
 
 class BlockReader {
  public:
-  BlockReader(CmarkParser& cmark, const ParseOptions& options, std::span<const Gap> gaps, Parsed& parsed)
-      : cmark_(cmark), options_(options), gaps_(gaps), parsed_(parsed) {}
+  BlockReader(CmarkParser& cmark, const ParseOptions& options, std::span<const Gap> gaps, OpenEnd end, Parsed& parsed)
+      : cmark_(cmark), options_(options), gaps_(gaps), end_(end), parsed_(parsed) {}
 
   Result<> read_document() {
     const auto read = read_children(cmark_.root(), parsed_.blocks, 0);
@@ -185,7 +185,9 @@ class BlockReader {
     switch (node.kind) {
       case Kind::Heading: source.copy_attributes(node.attributes); [[fallthrough]];
       // What is left of a paragraph after its definitions may start with the indent of a lazy line.
-      case Kind::Paragraph: return read_inlines(cmark_, without_leading(source.text(), " \t"), node, depth);
+      case Kind::Paragraph:
+        return read_leaf(without_leading(source.text(), " \t"), node, depth,
+                         source == end_.paragraph || line_ == end_.line);
       case Kind::CodeBlock:
       case Kind::MathBlock: read_code(source, node); break;
       case Kind::List: return read_list(source, node, depth);
@@ -201,9 +203,17 @@ class BlockReader {
     return {};
   }
 
+  Result<> read_leaf(std::string_view text, Node& leaf, std::size_t depth, bool open) {
+    if (open) return read_unfinished_inlines(cmark_, text, leaf, depth, end_.in_word, parsed_.undecided);
+    return read_inlines(cmark_, text, leaf, depth);
+  }
+
   void read_code(CmarkNode source, Node& code) {
     const std::string_view text = source.text();
     code.text = text.substr(0, text.size() - (text.empty() ? 0 : 1));
+    // It may be half of the closing fence.
+    const bool open_math = code.kind == Kind::MathBlock && source.role() == Role::UnclosedFence && end_.in_word;
+    if (open_math && code.text.ends_with('$')) code.text.pop_back();
     source.copy_attributes(code.attributes);
     if (text == "\n" && code.kind == Kind::CodeBlock) code.attributes.set("blank", "true");
     if (source.role() == Role::UnclosedFence) note(line_, "this fence is never closed");
@@ -222,6 +232,8 @@ class BlockReader {
         spaced = true;
         if (source == divisible_) ++parsed_.spaced;
       }
+      if (needs_task_shield(item) && item.children[0].kind == Kind::HtmlBlock)
+        item.children.erase(item.children.begin());
     }
     if (is_loose(list, spaced)) list.attributes.set("loose", "true");
     return {};
@@ -254,7 +266,8 @@ class BlockReader {
     Result<> result;
     for_each_cell(text, [&](std::string_view cell) {
       if (!result) return;
-      result = read_inlines(cmark_, replace_all(cell, "\\|", "|"), row.children.emplace_back(Kind::Cell), depth + 1);
+      const bool open = line_ == end_.line && is_blank(std::string_view(cell.end(), text.end()));
+      result = read_leaf(replace_all(cell, "\\|", "|"), row.children.emplace_back(Kind::Cell), depth + 1, open);
     });
     return result;
   }
@@ -262,6 +275,7 @@ class BlockReader {
   CmarkParser& cmark_;
   const ParseOptions& options_;
   std::span<const Gap> gaps_;
+  OpenEnd end_;
   Parsed& parsed_;
   CmarkNode divisible_;  // the top-level block being read, if cuts may lie in it
   std::size_t line_ = 0;
@@ -270,8 +284,9 @@ class BlockReader {
 
 }  // namespace
 
-Result<> read_blocks(CmarkParser& cmark, const ParseOptions& options, std::span<const Gap> gaps, Parsed& parsed) {
-  return BlockReader(cmark, options, gaps, parsed).read_document();
+Result<> read_blocks(CmarkParser& cmark, const ParseOptions& options, std::span<const Gap> gaps, OpenEnd end,
+                     Parsed& parsed) {
+  return BlockReader(cmark, options, gaps, end, parsed).read_document();
 }
 
 }  // namespace markproof::markdown

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "codec/markdown/read/unfinished.hpp"
 #include "codec/markdown/syntax/atoms.hpp"
 #include "codec/markdown/syntax/bare_links.hpp"
 #include "codec/markdown/syntax/char_set.hpp"
@@ -29,10 +30,16 @@ Node paired_node(Tag& tag, std::vector<Node> children) {
   return Node{Kind::Span, std::string(tag.name), std::move(tag.attributes), std::move(children)};
 }
 
+struct LeafSource {
+  std::string_view text;
+  const char* growing_word;  // an address from here on is not whole yet, and so no link
+  bool unfinished = false;
+};
+
 // Reads the children of one cmark node.
 class InlineReader {
  public:
-  InlineReader(std::string_view leaf, std::vector<Node>& stack, std::size_t depth, bool links_emails)
+  InlineReader(const LeafSource& leaf, std::vector<Node>& stack, std::size_t depth, bool links_emails)
       : leaf_(leaf), stack_(stack), start_(stack.size()), depth_(depth), links_emails_(links_emails) {}
 
   // False if they nest too deep.
@@ -44,6 +51,10 @@ class InlineReader {
         add_literal(node.text());
       } else if (kind == Kind::FootnoteReference) {
         node = add_footnote_reference(node);
+      } else if (leaf_.unfinished && kind == Kind::Html && node.text() == kHiddenCharacter) {
+        continue;
+      } else if (leaf_.unfinished && node.role() == Role::BareLink && is_growing(node.first_child().text())) {
+        add_text(node.first_child().text());
       } else if (kind == Kind::Html && is_email_shield(node)) {
         node = node.next();
         add_text(node.text());
@@ -71,20 +82,22 @@ class InlineReader {
     stack_.back().text += text;
   }
 
+  [[nodiscard]] bool is_growing(std::string_view part) const { return part.data() >= leaf_.growing_word; }
+
   void add_literal(std::string_view text) {
     add_text(text);
     // An escape or an entity is a node of its own, one character long. An address's `@` has a letter beside it.
     if (!links_emails_ || text.size() == 1) return;
     for (std::size_t at = 0; (at = text.find('@', at)) != std::string_view::npos; ++at) {
-      at_signs_.push_back(stack_.back().text.size() - text.size() + at);
+      if (!is_growing(text.substr(at))) at_signs_.push_back(stack_.back().text.size() - text.size() + at);
     }
   }
 
   [[nodiscard]] bool is_email_shield(CmarkNode html) const {
     if (!links_emails_ || html.text() != kEmailShield) return false;
-    const std::string_view after(html.text().end(), leaf_.end());
+    const std::string_view after(html.text().end(), leaf_.text.end());
     return stack_.size() > start_ && stack_.back().kind == Kind::Text && after.starts_with('@') &&
-           html.next().kind() == Kind::Text && needs_email_shield(stack_.back().text.back(), after.substr(1));
+           html.next().kind() == Kind::Text && needs_email_shield(stack_.back().text.back(), after.substr(1), true);
   }
 
   // Splits the last Text at the addresses in it.
@@ -169,11 +182,12 @@ class InlineReader {
     InlineReader inner(leaf_, stack_, depth_ + open_tags_.size() + 1, links_emails_ && is_mark);
     if (!inner.read(source, node.children)) return false;
     saw_bare_link_ = saw_bare_link_ || inner.saw_bare_link_;
-    stack_.push_back(std::move(node));
+    const bool has_nothing_yet = leaf_.unfinished && is_mark && node.children.empty();
+    if (!has_nothing_yet) stack_.push_back(std::move(node));
     return true;
   }
 
-  std::string_view leaf_;
+  const LeafSource& leaf_;
   std::vector<Node>& stack_;
   std::size_t start_;
   std::size_t depth_;
@@ -182,6 +196,19 @@ class InlineReader {
   std::vector<OpenTag> open_tags_;
   std::vector<std::size_t> at_signs_;  // the unescaped ones in the last Text
 };
+
+Result<> read_parsed(CmarkNode parsed, const LeafSource& source, Node& leaf, std::size_t depth) {
+  if (!parsed) {
+    return fail("this paragraph is past the limit on rescanning: it has thousands of links or images");
+  }
+  // Only one parser runs at a time, so the stack's memory can serve them all.
+  static std::vector<Node> stack;
+  stack.clear();
+  InlineReader reader(source, stack, depth, source.text.contains('@'));
+  if (!reader.read(parsed, leaf.children)) return too_deep();
+  if (reader.saw_bare_link()) settle_bare_links(leaf);
+  return {};
+}
 
 }  // namespace
 
@@ -199,17 +226,18 @@ Result<> read_inlines(CmarkParser& cmark, std::string_view text, Node& leaf, std
     append_text(leaf.children, text);
     return {};
   }
-  const CmarkNode parsed = cmark.parse_inlines(text);
-  if (!parsed) {
-    return fail("this paragraph is past the limit on rescanning: it has thousands of links or images");
-  }
-  // Only one parser runs at a time, so the stack's memory can serve them all.
-  static std::vector<Node> stack;
-  stack.clear();
-  InlineReader reader(text, stack, depth, text.contains('@'));
-  if (!reader.read(parsed, leaf.children)) return too_deep();
-  if (reader.saw_bare_link()) settle_bare_links(leaf);
-  return {};
+  return read_parsed(cmark.parse_inlines(text), {text, text.end()}, leaf, depth);
+}
+
+Result<> read_unfinished_inlines(CmarkParser& cmark, std::string_view text, Node& leaf, std::size_t depth, bool in_word,
+                                 std::string& undecided) {
+  if (depth >= kMaxDepth) return too_deep();
+  text = without_trailing(text, kTrimmed);
+  if (!has_any(text, "\\`<${&[|*_~@:") && cmark.is_plain_text(text)) return read_inlines(cmark, text, leaf, depth);
+  auto [closed, last_word] = close_unfinished(text, in_word, leaf.kind == Kind::Paragraph, undecided);
+  closed += CmarkParser::kUnfinishedEnd;
+  const LeafSource source{closed, closed.data() + std::min(last_word, closed.size()), true};
+  return read_parsed(cmark.parse_unfinished_inlines(closed, undecided), source, leaf, depth);
 }
 
 }  // namespace markproof::markdown

@@ -59,6 +59,11 @@ Segment SegmentCutter::take_rest() {
   return take({.blocks = parsed_.blocks.size(), .diagnostics = parsed_.diagnostics.size(), .spaced = parsed_.spaced});
 }
 
+const std::vector<Node>& Tail::whole_blocks() const {
+  std::call_once(restored_, [&] { restore(whole_ = segment.blocks, abridgement.elisions()); });
+  return whole_;
+}
+
 Node Block::copy() const {
   Node node{kind(), text(), attributes()};
   node.children.reserve(size());
@@ -67,7 +72,7 @@ Node Block::copy() const {
 }
 
 bool Block::operator==(const Block& other) const {
-  if (head_ == other.head_) return true;
+  if (last_ == other.last_ && !earlier_ && !other.earlier_) return true;
   if (kind() != other.kind() || size() != other.size() || text() != other.text()) return false;
   for (std::size_t index = 0; index < size(); ++index) {
     const Node& child = (*this)[index];
@@ -77,18 +82,13 @@ bool Block::operator==(const Block& other) const {
 }
 
 Attributes& Block::join(const Node& piece) {
-  const auto add_children = [&](const Node& parent) {
-    for (const Node& child : parent.children) joined_->children.push_back(&child);
-  };
-  if (!joined_) {
+  if (!earlier_) {
     constexpr std::size_t kUsualChildren = 16;
-    joined_ = std::make_unique<Joined>(Node{kind(), text(), attributes()});
-    joined_->children.reserve(kUsualChildren);
-    add_children(*head_);
-    head_ = &joined_->head;
+    earlier_ = std::make_unique<Earlier>(last_->attributes);
+    earlier_->children.reserve(kUsualChildren);
   }
-  add_children(piece);
-  return joined_->head.attributes;
+  for (const Node& child : std::exchange(last_, &piece)->children) earlier_->children.push_back(&child);
+  return earlier_->attributes;
 }
 
 Node document_of(const std::vector<Block>& blocks) {

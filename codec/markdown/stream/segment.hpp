@@ -2,11 +2,13 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <vector>
 
 #include "codec/document/node.hpp"
 #include "codec/markdown/read/parse.hpp"
+#include "codec/markdown/stream/abridgement.hpp"
 #include "codec/markdown/syntax/layout.hpp"
 
 namespace markproof::markdown {
@@ -46,20 +48,34 @@ class SegmentCutter {
   Cut done_;
 };
 
+// The last segment, which later text may change. Its blocks hold a placeholder for each stretch that is left out.
+class Tail {
+ public:
+  Segment segment;
+  Abridgement abridgement;
+
+  // The blocks in full, which are put together when they are first asked for.
+  [[nodiscard]] const std::vector<Node>& whole_blocks() const;
+
+ private:
+  mutable std::once_flag restored_;
+  mutable std::vector<Node> whole_;
+};
+
 // A top-level block of a streamed result. A list, table or quote may be spread over several segments; this shows it
 // as one without copying its children.
 class Block {
  public:
-  explicit Block(const Node& whole) : head_(&whole) {}
+  explicit Block(const Node& whole) : last_(&whole) {}
 
-  [[nodiscard]] Kind kind() const { return head_->kind; }
-  [[nodiscard]] const std::string& text() const { return head_->text; }
-  [[nodiscard]] const Attributes& attributes() const { return head_->attributes; }
+  [[nodiscard]] Kind kind() const { return last_->kind; }
+  [[nodiscard]] const std::string& text() const { return last_piece().text; }
+  [[nodiscard]] const Attributes& attributes() const { return earlier_ ? earlier_->attributes : last_->attributes; }
 
   // Its children. One that a continuation reuses keeps its address.
-  [[nodiscard]] std::size_t size() const { return joined_ ? joined_->children.size() : head_->children.size(); }
+  [[nodiscard]] std::size_t size() const { return earlier_size() + last_piece().children.size(); }
   const Node& operator[](std::size_t index) const {
-    return joined_ ? *joined_->children[index] : head_->children[index];
+    return index < earlier_size() ? *earlier_->children[index] : last_piece().children[index - earlier_size()];
   }
 
   [[nodiscard]] Node copy() const;
@@ -68,16 +84,22 @@ class Block {
  private:
   friend class Slice;
 
-  struct Joined {
-    Node head;  // has no children
+  // What comes from the pieces before the last.
+  struct Earlier {
+    Attributes attributes;
     std::vector<const Node*> children;
   };
 
-  // Adds the children of the block's next piece. Returns the attributes of the whole.
+  // Adds the block's next piece. Returns the attributes of the whole.
   Attributes& join(const Node& piece);
+  [[nodiscard]] std::size_t earlier_size() const { return earlier_ ? earlier_->children.size() : 0; }
+  [[nodiscard]] const Node& last_piece() const {
+    return tail_ != nullptr ? tail_->whole_blocks()[last_ - tail_->segment.blocks.data()] : *last_;
+  }
 
-  const Node* head_;
-  std::unique_ptr<Joined> joined_;
+  const Node* last_;
+  const Tail* tail_ = nullptr;  // if the last piece is in one that is abridged
+  std::unique_ptr<Earlier> earlier_;
 };
 
 // Copies the blocks into one document.

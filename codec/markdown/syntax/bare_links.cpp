@@ -104,12 +104,16 @@ std::optional<EmailMatch> match_email(std::string_view text, std::size_t at) {
   return EmailMatch{begin, end, (scheme == 0 ? "mailto:" : "") + std::string(text.substr(begin, end - begin))};
 }
 
-bool needs_email_shield(char before, std::string_view after) {
-  if (!is_mailbox_char(before) && before != ':') return false;
-  for (std::size_t at = 0; at + 1 < after.size() && (is_mailbox_char(after[at]) || after[at] == '\\'); ++at) {
-    if (after[at] == '.' && is_alnum(after[at + 1])) return true;
+bool needs_email_shield(char before, std::string_view after, bool is_source) {
+  std::string address{before, '@'};
+  for (; !after.empty(); after.remove_prefix(1)) {
+    // Unless it is inside a word, it ends a mark.
+    if (is_source && after[0] == '_' && (after.size() == 1 || !is_alnum(after[1]))) break;
+    if (is_source && after.size() > 1 && after[0] == '\\' && !is_alnum(after[1])) after.remove_prefix(1);
+    if (!is_mailbox_char(after[0])) break;
+    address += after[0];
   }
-  return false;
+  return match_email(address, 1).has_value();
 }
 
 std::string_view match_bare_url(std::string_view text, std::size_t at) {

@@ -21,8 +21,8 @@ std::optional<EmailMatch> match_email(std::string_view text, std::size_t at);
 
 // GFM links no address with this before its `@`, as it does one with a backslash there. The reader drops it.
 inline constexpr std::string_view kEmailShield = "<!-- -->";
-// Whether an `@` between these, in text or in its source, needs that.
-bool needs_email_shield(char before, std::string_view after);
+// Whether an `@` between these needs that. `is_source`: they may have escapes.
+bool needs_email_shield(char before, std::string_view after, bool is_source = false);
 
 // The URL that has its `www.` or `://` at `at`, by GFM's rules; or "". cmark-gfm's own differ between its versions.
 inline bool may_start_bare_url(std::string_view rest) { return rest.starts_with("www.") || rest.starts_with("://"); }

@@ -245,6 +245,14 @@ bool starts_with_tag(const Node& block) {
   return form_of(block, {.after_definition = true}) == Form::Lines;
 }
 
+bool needs_task_shield(const Node& item) {
+  if (!item.attributes.has("checked")) return false;
+  const auto first = std::ranges::find_if(
+      item.children, [](const Node& block) { return block.kind != Kind::HtmlBlock || block.text != kTaskShield; });
+  return first != item.children.end() && first->kind == Kind::List &&
+         !interrupts_paragraph(*first, form_of(*first, {}));
+}
+
 bool starts_below_marker(const Node& item) {
   if (item.children.empty()) return false;
   const Node& first = item.children[0];

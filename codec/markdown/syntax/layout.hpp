@@ -58,6 +58,11 @@ struct Looseness {
 // A paragraph may start with a tag that would open an HTML block, if no blank line parts it from a definition above.
 bool starts_with_tag(const Node& block);
 
+// Most parsers take a task's box for text, which a list cannot interrupt unless it starts with 1 and has content. Such
+// a list gets this line above it, and the reader drops it.
+inline constexpr std::string_view kTaskShield = "<!-- -->";
+bool needs_task_shield(const Node& item);
+
 // Whether an item's first block is written on the line after its marker.
 bool starts_below_marker(const Node& item);
 

@@ -29,10 +29,10 @@ Classes classes_of(std::string_view character) {
   if (seen == CharClass::Space) return {.space = true};
   if (wide_space_length(character) > 0) return {true, true, true};
   const char32_t c = first_code_point(character);
-  const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(c));
-  const bool punctuation_or_symbol = category >= UTF8PROC_CATEGORY_PC && category <= UTF8PROC_CATEGORY_SO;
+  const bool punctuation_or_symbol = is_punctuation_or_symbol(c);
+  const bool unassigned = utf8proc_category(static_cast<utf8proc_int32_t>(c)) == UTF8PROC_CATEGORY_CN;
   // Readers in JavaScript see only half of a character past U+FFFF.
-  return {.punctuation = seen == CharClass::Punctuation || punctuation_or_symbol || category == UTF8PROC_CATEGORY_CN,
+  return {.punctuation = seen == CharClass::Punctuation || punctuation_or_symbol || unassigned,
           .letter = seen == CharClass::Letter || !punctuation_or_symbol || c > 0xFFFF};
 }
 

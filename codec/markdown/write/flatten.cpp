@@ -39,15 +39,20 @@ std::string spell_code_span(std::string_view text) {
   return span;
 }
 
-// `<https://a.b>` or `<a@b.c>`, if that is all the link says.
-std::string spell_autolink(const Node& link) {
+// `<https://a.b>` or `<a@b.c>`, if that is all the link says. Only some readers decode entities there, so they are
+// a `last_resort`.
+std::string spell_autolink(const Node& link, bool last_resort) {
   if (link.children.size() != 1 || link.children[0].kind != Kind::Text || link.attributes.has("title")) return "";
   const std::string& text = link.children[0].text;
   const std::string_view url = link.attributes.get("url");
   const bool email = url.starts_with("mailto:") && url.substr(7) == text;
-  // Entities are decoded in an autolink.
-  if ((!email && url != text) || (text.contains('&') && text.contains(';'))) return "";
-  std::string spelled = "<" + text + ">";
+  if ((!email && url != text) || (!last_resort && text.contains('&') && text.contains(';'))) return "";
+  std::string spelled = "<";
+  for (const char c : text) {
+    const bool encoded = last_resort && (is_space(c) || c == '<' || c == '>' || (c == '&' && text.contains(';')));
+    spelled += encoded ? "&#" + std::to_string(c) + ";" : std::string(1, c);
+  }
+  spelled += '>';
   return (email ? is_email_autolink : is_url_autolink)(spelled) ? spelled : "";
 }
 
@@ -172,7 +177,7 @@ class Flattener {
     const Node& link = parent.children[index];
     const bool bare = &parent == &leaf_ && link.attributes.has("bare") &&
                       can_stand_bare(parent.children, index, leaf_.kind == Kind::Paragraph);
-    if (!bare) return add_syntax(link, spell_autolink(link));
+    if (!bare) return add_syntax(link, spell_autolink(link, in_link_));
     if (!is_bare_email(link)) return add_syntax(link, link.children[0].text);
     add(Type::BareEmail, link.children[0]);
     return true;

@@ -217,6 +217,7 @@ class BlockWriter {
         frame.other_marker && !task && !item.children.empty() && !item.children[0].attributes.has("start");
     out_.nest(marker, indent, false, [&] {
       if (below) out_.blank_line();
+      if (task && needs_task_shield(item)) out_.line(kTaskShield);
       write_run(item.children, frame);
     });
   }

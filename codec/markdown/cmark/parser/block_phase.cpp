@@ -50,13 +50,10 @@ void make_table(cmark_node* block, int header_line) {
   annotate(block).kind = Kind::Table;
 }
 
-// Turns the paragraph into a table if its last line has as many cells as the delimiter row.
-bool open_table(cmark_parser* parser, cmark_node* paragraph, std::string_view delimiter_row) {
-  const std::size_t columns = delimiter_row_columns(delimiter_row);
-  if (columns == 0) return false;
+// Turns the paragraph's last line, which has the given number, into the header of a table.
+void split_off_table(cmark_parser* parser, cmark_node* paragraph, int header_line) {
   const std::string_view content = view(paragraph->content);
   const std::size_t header = last_line_start(content);
-  if (count_cells(content.substr(header)) != columns) return false;
   if (header > 0) {
     cmark_node* above = cmark_node_new_with_mem(CMARK_NODE_PARAGRAPH, parser->mem);
     append(above->content, content.substr(0, header));
@@ -64,9 +61,18 @@ bool open_table(cmark_parser* parser, cmark_node* paragraph, std::string_view de
     cmark_node_insert_before(paragraph, above);
     cmark_strbuf_drop(&paragraph->content, static_cast<bufsize_t>(header));
   }
-  make_table(paragraph, parser->line_number - 1);
+  make_table(paragraph, header_line);
+}
+
+std::string_view last_line(const cmark_node* leaf) {
+  return view(leaf->content).substr(last_line_start(view(leaf->content)));
+}
+
+void open_table(cmark_parser* parser, cmark_node* paragraph, std::string_view delimiter_row) {
+  const std::size_t columns = delimiter_row_columns(delimiter_row);
+  if (columns == 0 || count_cells(last_line(paragraph)) != columns) return;
+  split_off_table(parser, paragraph, parser->line_number - 1);
   add_table_row(parser, paragraph, delimiter_row);
-  return true;
 }
 
 // Tasks
@@ -128,7 +134,8 @@ void make_marker(cmark_node* node, Role role, std::string_view line) {
   node->type = CMARK_NODE_THEMATIC_BREAK;
   cmark_strbuf_set(&node->content, bytes(line), length_of(line));
   const Annotation*& innermost = annotate(node->parent).opener;
-  const Annotation& marker = annotate(node) = {Kind::Container, role, view(node->content), innermost};
+  const Annotation& marker =
+      annotate(node) = {.kind = Kind::Container, .role = role, .text = view(node->content), .opener = innermost};
   innermost = role == Role::Opener ? &marker : innermost->opener;
 }
 
@@ -219,6 +226,13 @@ Result<> CmarkParser::feed_line(std::string_view line) {
     return fail("nested deeper than the limit of {} markers on one line", kMaxMarkersOnLine);
   }
   return {};
+}
+
+void CmarkParser::presume_table() {
+  cmark_node* leaf = parser_->current;
+  if (leaf->type == CMARK_NODE_PARAGRAPH && last_line(leaf).starts_with('|') && count_cells(last_line(leaf)) > 0) {
+    split_off_table(parser_, leaf, parser_->line_number);
+  }
 }
 
 void CmarkParser::finish_blocks() {

@@ -1,7 +1,8 @@
-// The three calls inside cmark-gfm that the linker sends here. tests/codec/cmark_test.cpp fails if one is not reached.
+// The four calls inside cmark-gfm that the linker sends here. tests/codec/cmark_test.cpp fails if one is not reached.
 //
 // - cmark_parse_reference_inline, since the library drops link definitions.
 // - cmark_map_lookup, since it hides which links were references, and knows no labels from outside the text.
+// - cmark_utf8proc_is_punctuation, since it has the rule from before CommonMark 0.31.
 // - _scan_at, which runs each of its scanners. Those that differ between its versions are replaced, so that a source
 //   reads the same with any of them.
 #include <algorithm>
@@ -45,18 +46,8 @@ std::optional<bufsize_t> scan_instead(CmarkParser& parser, Scanner scanner, std:
   return std::nullopt;
 }
 
-// The library spells a bracket that may be syntax with a constant, and any other with a copy or a part of the source.
-bool is_bracket(const cmark_node* node, std::string_view bracket, std::string_view source) {
-  const std::string_view text = node->type == CMARK_NODE_TEXT ? view(node->as.literal) : "";
-  if (text != bracket || node->as.literal.alloc != 0) return false;
-  return std::less()(text.data(), source.data()) || !std::less()(text.data(), source.data() + source.size());
-}
-
-// Likewise, only an autolink has a constant for its title.
 bool holds_bracketed_link(CmarkParser& parser, const cmark_node* node, std::size_t depth = 0) {
-  if (node->type == CMARK_NODE_LINK) {
-    return node->user_data == nullptr && (node->as.link.title.data == nullptr || node->as.link.title.alloc != 0);
-  }
+  if (is_bracketed_link(node)) return true;
   for (const cmark_node* child = node->first_child; child != nullptr; child = child->next) {
     if (!parser.spend(1) || (depth < kMaxDepth && holds_bracketed_link(parser, child, depth + 1))) return true;
   }
@@ -82,9 +73,9 @@ bool CmarkParser::would_nest_links() {
   std::size_t closed = 0;
   for (const cmark_node* node = leaf_->last_child; node != nullptr && spend(1); node = node->prev) {
     holds_link = holds_link || holds_bracketed_link(*this, node);
-    if (is_bracket(node, "]", source)) ++closed;
-    const bool opens_link = is_bracket(node, "[", source);
-    if ((opens_link || is_bracket(node, "![", source)) && closed-- == 0) return opens_link && holds_link;
+    if (is_syntax(node, "]", source)) ++closed;
+    const bool opens_link = is_syntax(node, "[", source);
+    if ((opens_link || is_syntax(node, "![", source)) && closed-- == 0) return opens_link && holds_link;
   }
   return false;
 }
@@ -94,6 +85,7 @@ extern "C" {
 
 bufsize_t __real_cmark_parse_reference_inline(cmark_mem* mem, cmark_chunk* input, cmark_map* map);
 cmark_map_entry* __real_cmark_map_lookup(cmark_map* map, cmark_chunk* label);
+int __real_cmark_utf8proc_is_punctuation(std::int32_t code_point);
 bufsize_t __real__scan_at(Scanner scanner, cmark_chunk* input, bufsize_t offset);
 
 bufsize_t __wrap_cmark_parse_reference_inline(cmark_mem* mem, cmark_chunk* input, cmark_map* map) {
@@ -112,6 +104,13 @@ cmark_map_entry* __wrap_cmark_map_lookup(cmark_map* map, cmark_chunk* label) {
   found.url = chunk_of(kReferenceUrl);
   found.title = *label;
   return &found.entry;
+}
+
+int __wrap_cmark_utf8proc_is_punctuation(std::int32_t code_point) {
+  if (code_point < 0x80 || CmarkParser::active() == nullptr || CmarkParser::active()->flanking() == Flanking::Gfm) {
+    return __real_cmark_utf8proc_is_punctuation(code_point);
+  }
+  return is_punctuation_or_symbol(static_cast<char32_t>(code_point)) ? 1 : 0;
 }
 
 bufsize_t __wrap__scan_at(Scanner scanner, cmark_chunk* input, bufsize_t offset) {

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "codec/markdown/cmark/parser/annotation.hpp"
 #include "codec/markdown/cmark/parser/parser.hpp"
+#include "codec/markdown/cmark/scanners.hpp"
 #include "codec/markdown/syntax/atoms.hpp"
 #include "codec/markdown/syntax/bare_links.hpp"
 #include "codec/markdown/syntax/char_set.hpp"
@@ -13,6 +14,7 @@ namespace markproof::markdown {
 
 namespace {
 
+constexpr CharSet kDelimiters = "*_~";
 constexpr std::string_view kAddedTriggers = ":$^{";
 // Ordinary text spends nothing; this lets a leaf be scanned a few hundred times over.
 constexpr std::size_t kFixedAllowance = 2'000'000;
@@ -103,6 +105,13 @@ void shorten_link_walk(const cmark_node* parent, cmark_inline_parser* subject) {
   }
 }
 
+// At the end of the text, before the library pairs its delimiters and forgets them.
+void note_openers(cmark_inline_parser* subject) {
+  for (delimiter* run = cmark_inline_parser_get_last_delimiter(subject); run != nullptr; run = run->previous) {
+    if (run->can_open != 0) annotate(run->inl_text).may_open = true;
+  }
+}
+
 cmark_node* match_inline(cmark_syntax_extension* /*self*/, cmark_parser* parser, cmark_node* parent, unsigned char c,
                          cmark_inline_parser* subject) {
   if (static_cast<std::size_t>(parent->content.size) > kLongLeaf) shorten_link_walk(parent, subject);
@@ -111,6 +120,7 @@ cmark_node* match_inline(cmark_syntax_extension* /*self*/, cmark_parser* parser,
   const std::string_view text = view(*cmark_inline_parser_get_chunk(subject));
   const auto at = static_cast<std::size_t>(cmark_inline_parser_get_offset(subject));
   const std::string_view rest = text.substr(at);
+  if (rest == "^" && CmarkParser::active()->is_unfinished()) note_openers(subject);
   if (c == '^') return match_footnote_label(parent, subject, rest);
   if (c == 'w' || rest.starts_with(":/")) return match_bare_link(parent, subject, text, at);
   const std::size_t length = atom_length(rest, at > 0 ? text[at - 1] : '\n');
@@ -132,6 +142,41 @@ cmark_syntax_extension inline_extension{
 };
 cmark_llist inline_extensions{nullptr, &inline_extension};
 
+// Whether a delimiter touches a symbol.
+bool flanking_may_matter(std::string_view text) {
+  const auto is_symbol = [](std::string_view character) {
+    return (character[0] & 0x80) != 0 && is_punctuation_or_symbol(first_code_point(character)) &&
+           class_of(character) == CharClass::Letter;
+  };
+  for (std::size_t at = 0; (at += span_until(text.substr(at), kDelimiters).size()) < text.size(); ++at) {
+    if (at > 0 && is_symbol(last_character(text.substr(0, at)))) return true;
+    if (at + 1 < text.size() && is_symbol(text.substr(at + 1))) return true;
+  }
+  return false;
+}
+
+std::ptrdiff_t count_unused_delimiters(cmark_node* leaf) {
+  std::ptrdiff_t count = 0;
+  cmark_iter* walk = cmark_iter_new(leaf);
+  while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
+    const cmark_node* node = cmark_iter_get_node(walk);
+    if (node->type == CMARK_NODE_TEXT)
+      count += static_cast<std::ptrdiff_t>(span_of(view(node->as.literal), kDelimiters).size());
+  }
+  return count;
+}
+
+// For the sake of footnotes, the library takes no `![^` for the start of an image.
+void restore_images(cmark_node* leaf, std::string_view text) {
+  cmark_iter* walk = cmark_iter_new(leaf);
+  while (cmark_iter_next(walk) != CMARK_EVENT_DONE) {
+    cmark_node* node = cmark_iter_get_node(walk);
+    if (!is_bracketed_link(node) || !is_syntax(node->prev, "!", text)) continue;
+    node->type = CMARK_NODE_IMAGE;
+    cmark_node_unlink(node->prev);
+  }
+}
+
 // Any three `w`s in a row cover one index of every three.
 bool has_www(std::string_view text) {
   for (std::size_t at = 2; at + 1 < text.size(); at += 3) {
@@ -142,7 +187,6 @@ bool has_www(std::string_view text) {
 
 // Each closed link walks over every image that is still open; and, unless shorten_link_walk saw it, every delimiter.
 std::size_t link_walk_cost(std::string_view text) {
-  constexpr CharSet kDelimiters = "*_~";
   constexpr CharSet kHandledByCmark = "\n`\\&<*_'\"-.[]!";
   std::size_t images = 0;
   std::size_t closers = 0;
@@ -180,6 +224,21 @@ CmarkNode CmarkParser::parse_inlines(std::string_view text) {
   allowance_ = static_cast<std::int64_t>(kFixedAllowance + kAllowancePerByte * text.size());
   if (text.size() > kLongLeaf && !spend(link_walk_cost(text))) return {};
   arena_.release(blocks_end_);
+  cmark_node* leaf = parse_leaf_by(Flanking::Gfm, text);
+  disputed_delimiters_ = 0;
+  // Whoever wrote the delimiters meant marks, so the rules that find more of them are the writer's.
+  if (flanking_may_matter(text)) {
+    cmark_node* other = parse_leaf_by(Flanking::CommonMark, text);
+    const auto gained = count_unused_delimiters(leaf) - count_unused_delimiters(other);
+    disputed_delimiters_ = static_cast<std::size_t>(std::abs(gained));
+    leaf_ = leaf = gained > 0 ? other : leaf;
+  }
+  if (text.contains("![^")) restore_images(leaf, text);
+  return overspent() ? nullptr : leaf;
+}
+
+cmark_node* CmarkParser::parse_leaf_by(Flanking flanking, std::string_view text) {
+  flanking_ = flanking;
   parser_->inline_syntax_extensions = &inline_extensions;
   cmark_node* leaf = cmark_node_new_with_mem(CMARK_NODE_PARAGRAPH, parser_->mem);
   leaf_ = leaf;
@@ -197,7 +256,8 @@ CmarkNode CmarkParser::parse_inlines(std::string_view text) {
   cmark_parse_inlines(parser_, leaf, parser_->refmap, parser_->options);
   cmark_inlines_remove_special_character('w', false);
   set_triggers(cmark_inlines_remove_special_character);
-  return overspent() ? nullptr : leaf;
+  flanking_ = Flanking::Gfm;
+  return leaf;
 }
 
 }  // namespace markproof::markdown

@@ -1,6 +1,6 @@
 // cmark-gfm, driven one phase at a time: blocks line by line, then inlines leaf by leaf.
 //
-// The linker routes three of its internal calls through hooks.cpp (`--wrap` in codec/CMakeLists.txt). Outside a
+// The linker routes four of its internal calls through hooks.cpp (`--wrap` in codec/CMakeLists.txt). Outside a
 // CmarkParser they pass straight through, and the library behaves as it does anywhere.
 #pragma once
 
@@ -23,6 +23,9 @@ inline constexpr std::size_t kMaxMarkersOnLine = 98;
 
 std::unexpected<Error> too_deep();
 
+// The rules for which delimiters open and close a mark. To GFM a symbol is a letter, not punctuation.
+enum class Flanking : std::uint8_t { Gfm, CommonMark };
+
 // One use of the library. It keeps global tables, so parsers take turns.
 class CmarkParser {
  public:
@@ -38,6 +41,8 @@ class CmarkParser {
   void resume_table();
   // Takes one line, with its ending if it has one. Fails if blocks now nest too deep.
   Result<> feed_line(std::string_view line);
+  // For a preview: makes a table of the open paragraph's last line, if it starts with a pipe.
+  void presume_table();
   // Closes the last leaf. Afterwards the tree is whole, but its inlines are still text.
   void finish_blocks();
   [[nodiscard]] CmarkNode root() const;
@@ -48,9 +53,15 @@ class CmarkParser {
   // A paragraph of the text's inlines, valid until the next call; or null if the text is too tangled (see spend).
   // The text must be followed in memory by whitespace or NUL, and later by NUL: the scanners look past its end.
   CmarkNode parse_inlines(std::string_view text);
+  // The same for text that may go on, and has kUnfinishedEnd after it. A mark that is still open takes in the rest.
+  // `undecided` gets a character for each opener that does not.
+  CmarkNode parse_unfinished_inlines(std::string_view text, std::string& undecided);
+  static constexpr std::string_view kUnfinishedEnd = "\n^";
 
   // The rest is for the library's callbacks, which carry no context.
   static CmarkParser* active();
+  [[nodiscard]] bool is_unfinished() const { return unfinished_; }
+  [[nodiscard]] Flanking flanking() const { return flanking_; }
   bool is_defined(std::string_view label, LabelKind kind);
   // Puts the definition that the library has just read from `source` in the tree, before its paragraph.
   void keep_definition(std::string_view source);
@@ -63,6 +74,7 @@ class CmarkParser {
   [[nodiscard]] bool overspent() const { return allowance_ < 0; }
 
  private:
+  cmark_node* parse_leaf_by(Flanking flanking, std::string_view text);
   // False if no label is defined, and nobody wants to know which were looked up.
   [[nodiscard]] bool may_find_labels() const { return !defined_.empty() || known_ != nullptr || asked_ != nullptr; }
 
@@ -74,7 +86,10 @@ class CmarkParser {
   const KnownLabels* known_;
   std::vector<std::string>* asked_;
   Labels defined_;
-  cmark_node* leaf_ = nullptr;                 // whose inlines are being parsed
+  bool unfinished_ = false;
+  Flanking flanking_ = Flanking::Gfm;
+  std::size_t disputed_delimiters_ = 0;  // how many more of the leaf's are used by one set of rules than by the other
+  cmark_node* leaf_ = nullptr;           // whose inlines are being parsed
   std::vector<std::string_view> not_in_rest_;  // terminators that were searched for in vain
   std::int64_t allowance_ = 0;
 };

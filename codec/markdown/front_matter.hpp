@@ -1,2 +1,0 @@
-#pragma once
-#include "codec/markdown/syntax/front_matter.hpp"
