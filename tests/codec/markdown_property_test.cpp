@@ -18,7 +18,7 @@ const std::vector<std::string> kFragments{
     ":::a {k=\"v\"}", "{{confluence:a}}", "{", "[a]: b", "[a]: ", "[^1]: ", "https://a.b", "www.a.b", "a@b.cd", "@", ".", "/",
     "<https://a.b>", "<u>", "</u>", "<em>", "</em>", "<del>", "</del>", "<code>", "</code>", "<br/>", "<div>", "</div>", "<td>",
     "</td>", "<p></p>", "<callout>", "</callout>", "<!--", "-->", "<?", "?>", "<pre>", "</pre>", "<a\n", "字", "（", "\u00A0",
-    "\uFEFF", "€", "<!-- -->", "\v", "\f"};
+    "\uFEFF", "€", "[!A]", "<!-- -->", "\v", "\f"};
 // clang-format on
 
 std::size_t rounds(std::size_t usual) {

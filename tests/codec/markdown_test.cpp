@@ -69,6 +69,7 @@ TEST(Markdown, WritesOneReadableSpelling) {
            {"snake_case, a < b & c, C:\\dir, $5, ~5", "snake_case, a < b & c, C:\\dir, $5, ~5\n"},
            {"1\\. \\*a\\* \\<b> &amp;lt;", "1\\. \\*a\\* \\<b> \\&lt;\n"},
            {"    ```", "````\n```\n````\n"},
+           {"> [!NOTE]\n> [a]\n\n> \\[!TIP]\n\n[!tip]: b", "> [!NOTE]\n> \\[a]\n\n> \\[!TIP]\n\n[!tip]: b\n"},
            {"- a\n* b", "- a\n\n* b\n"},
            {"**a&#32;**", "<strong>a </strong>\n"},
            {"See https://a.b/c_d. Or **https://a.b**", "See https://a.b/c_d. Or **<https://a.b>**\n"},

@@ -62,7 +62,7 @@ struct Hazard {
 constexpr Escape kBackslash = Escape::Backslash;
 constexpr auto kHazards = std::to_array<Hazard>({
     // code, emphasis, a link
-    {"`*[", kBackslash, [](const Spot&) { return true; }},
+    {"`*[", kBackslash, [](const Spot& s) { return !s.around.starts_alert || !s.written.empty(); }},
     // an escape or a hard break
     {"\\", kBackslash, [](const Spot& s) { return (!is_alnum(s.after()) && (s.after() & 0x80) == 0) || wide_space_length(s.rest) > 0; }},
     // emphasis, which `_` cannot make inside a word

@@ -24,6 +24,7 @@ struct Surroundings {
   bool after_definition = false;  // the leaf starts on the line below one, where a title could be
   bool after_task_box = false;    // the leaf's first line cannot open a block
   bool in_open_task = false;      // and the box is empty
+  bool starts_alert = false;      // the leaf's first line is one such as `[!NOTE]`, which GitHub shows as a callout
   bool several_dollars = false;   // in the whole leaf
   bool several_tildes = false;
   bool bare_email = false;  // the run is an address that is meant to become a link

@@ -193,6 +193,16 @@ void write_with(const Node& leaf, const Surroundings& around, bool carry_first, 
   }
 }
 
+bool starts_alert(const Node& leaf, DefinedLabels& labels) {
+  if (leaf.kind != Kind::Paragraph || leaf.children.empty() || leaf.children[0].kind != Kind::Text) return false;
+  const std::string_view text = leaf.children[0].text;
+  if (!text.starts_with("[!")) return false;
+  const std::string_view rest(std::ranges::find_if_not(text.substr(2), is_alpha), text.end());
+  const std::string_view label(text.begin() + 1, rest.begin());
+  return label.size() > 1 && (rest.starts_with("]\n") || (rest == "]" && leaf.children.size() == 1)) &&
+         !labels.contains(link_key(label));
+}
+
 // Text is escaped at the start of a line, but a node's own syntax cannot be.
 bool starts_other_block(const std::string& text) {
   if (text.starts_with("$$")) return trim(line_at(text, 0).text) == "$$";
@@ -217,6 +227,7 @@ bool DefinedLabels::contains(const std::string& key) const {
 }
 
 void write_inlines(const Node& leaf, Surroundings around, DefinedLabels& labels, std::string& out) {
+  around.starts_alert = around.leaf == Leaf::Lines && starts_alert(leaf, labels);
   write_with(leaf, around, false, labels, out);
   if (around.leaf != Leaf::Lines) return;
   const bool opens_block = !around.after_task_box && starts_other_block(out);
