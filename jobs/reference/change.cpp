@@ -129,10 +129,14 @@ Change change_at(const View& before, const View& after, const Hunk& stretch) {
     const auto rest = std::span(view).subspan(begin - context);
     return html_of(rest.first(std::min(rest.size(), kShownPieces)));
   };
+  // A link's tags stand outside marks, so one that is put around marked text would look like a lost mark.
+  const bool wraps_word = stretch.before_begin < before.size() && stretch.after_begin + 1 < after.size() &&
+                          after[stretch.after_begin].tag() == "a" && before[stretch.before_begin].marks != Marks{} &&
+                          before[stretch.before_begin].marks == after[stretch.after_begin + 1].marks;
   const std::string one = html_from(before, stretch.before_begin);
   const std::string other = html_from(after, stretch.after_begin);
   const std::size_t at = parting_of(one, other);
-  return {.signature = signature_of(one.substr(0, at), one.substr(at), other.substr(at)),
+  return {.signature = wraps_word ? "<a> is added" : signature_of(one.substr(0, at), one.substr(at), other.substr(at)),
           .expected = clipped(one.substr(at), kShownBytes),
           .actual = clipped(other.substr(at), kShownBytes)};
 }

@@ -88,6 +88,7 @@ std::string normal_address(std::string_view address) {
 std::string normal_description(std::string description) {
   if (!description.contains('<')) return collapsed(description);
   for (const std::string_view tag : {"<br>", "<br/>", "<br />"}) description = replace_all(description, tag, " ");
+  for (const std::string_view tag : {"<md-math>", "</md-math>"}) description = replace_all(description, tag, "$");
   for (const std::string_view mark : kMarkTags) {
     description = replace_all(replace_all(description, concat({"<", mark, ">"}), ""), concat({"</", mark, ">"}), "");
   }

@@ -1,4 +1,4 @@
-// The two reference readings of a Markdown source. Neither shares code with the built-in codec.
+// The reference readings of a Markdown source. None shares code with the built-in codec.
 #pragma once
 
 #include <cstdint>
@@ -14,8 +14,10 @@ namespace markproof::reference {
 // Each is corrected to CommonMark 0.31.2. Where no standard rules, they follow different schools on purpose, so that
 // what they agree on is common ground.
 enum class Reader : std::uint8_t {
-  CmarkGfm,
-  Md4c,                 // it has no footnotes, and of an info string it shows only the first word
+  CmarkGfm,             // of GitHub's school
+  Md4c,                 // of remark's. It has no footnotes, and of an info string it shows only the first word
+  CmarkGfmAsRemark,     // it has the last word where md4c has a fault of its own, or sees nothing
+  CmarkGfmOnGitHub,     // as there, and as before CommonMark 0.31, a symbol such as `€` is no punctuation
   CmarkGfmWithoutHtml,  // it shows the raw HTML that it finds as text, as a careful renderer does
 };
 

@@ -19,6 +19,9 @@
 namespace markproof::reference {
 
 inline constexpr std::array<std::string_view, 8> kMarkTags{"em", "strong", "del", "code", "u", "sub", "sup", "mark"};
+inline constexpr std::size_t kStrongMark = 1;
+inline constexpr std::size_t kCodeMark = 3;
+static_assert(kMarkTags[kStrongMark] == "strong" && kMarkTags[kCodeMark] == "code");
 // How many of each of kMarkTags are in force.
 using Marks = std::array<std::uint8_t, kMarkTags.size()>;
 

@@ -1,5 +1,7 @@
 #include "jobs/reference/view_builder.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 
 #include "base/text.hpp"
@@ -7,10 +9,6 @@
 namespace markproof::reference {
 
 namespace {
-
-constexpr std::size_t kStrongMark = 1;
-constexpr std::size_t kCodeMark = 3;
-static_assert(kMarkTags[kStrongMark] == "strong" && kMarkTags[kCodeMark] == "code");
 
 bool opens_inline(const Piece& piece) { return piece.type == Piece::Type::Open && !is_block_tag(piece.tag()); }
 
@@ -41,7 +39,9 @@ void ViewBuilder::leaf(std::string tag) {
   view_.push_back(std::move(piece));
 }
 
+// An empty one is how Markdown parts two things that would run together, so it is spelling.
 void ViewBuilder::comment(std::string_view text) {
+  if (trim(text).empty()) return;
   view_.push_back({.type = Piece::Type::Comment, .text = collapsed(text)});
 }
 
@@ -107,6 +107,13 @@ void ViewBuilder::begin_visible() {
 }
 
 void ViewBuilder::end_line() { view_.push_back({.type = Piece::Type::Line, .text = std::exchange(line_, {})}); }
+
+bool starts_with_blank(std::string_view text) {
+  utf8proc_int32_t code = 0;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       static_cast<utf8proc_ssize_t>(text.size()), &code);
+  return length > 0 && (is_space(text[0]) || utf8proc_category_string(code)[0] == 'Z');
+}
 
 std::string collapsed(std::string_view text) {
   std::string words;

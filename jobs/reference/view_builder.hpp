@@ -45,6 +45,9 @@ class ViewBuilder {
   bool at_edge_ = true;
 };
 
+// Whether the first character is whitespace, in ASCII or beyond it.
+bool starts_with_blank(std::string_view text);
+
 // The words of a text, with one space between them.
 std::string collapsed(std::string_view text);
 

@@ -40,7 +40,7 @@ TEST(Reading, BothFollowEveryExampleOfCommonMark) {
 TEST(Reading, BothFollowTheChangesSinceTheirRelease) {
   expect_both_read({
       {"**5 €**net", "<p>**5 €**net</p>"},
-      {"a <!-- TODO --force --> b <!--> c", "<p>a<!--TODO --force--> b<!----> c</p>"},
+      {"a <!-- TODO --force --> b <!--> c", "<p>a<!--TODO --force--> b c</p>"},
       {"<!doctype html>\n*a*", "<p><em>a</em></p>"},
       {"<textarea>\n\n*a*\n</textarea>", "<textarea>\n*a*\n</textarea>"},
       {"a\n<search>", "<p>a</p><search></search>"},

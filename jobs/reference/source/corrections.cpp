@@ -133,6 +133,21 @@ void add_boxes(StandIns& source) {
   }
 }
 
+// The specification leaves open whether `<a:&lt;>` holds an entity. Parsers in C decode it, and those in JavaScript do
+// not.
+void keep_entities_in_autolinks(StandIns& source) {
+  const std::string_view text = source.text();
+  for_each_place(text, "<", [&](std::size_t at) {
+    const std::size_t end = text.find_first_of(" \t\n<>", at + 1);
+    const std::string_view before = text.substr(0, at);
+    const bool is_destination = before.ends_with("](") || before.ends_with("]: ");
+    if (text[end] != '>' || is_destination || is_escaped(text, at)) return;
+    const std::string_view address = text.substr(at, end - at);
+    if (!address.contains(':') || !is_alpha(address[1])) return;
+    for_each_place(address, "&", [&](std::size_t within) { source.add_gap(at + within + 1); });
+  });
+}
+
 // cmark-gfm has no switch for raw HTML.
 void switch_off_html(StandIns& source, Dialect dialect) {
   const Layout layout(source.text(), dialect);
@@ -159,20 +174,34 @@ void correct_html(StandIns& source) {
   if (has_changed_tag) correct_block_tags(source);
 }
 
-void correct_symbols(StandIns& source, char32_t limit) {
+void correct_symbols(StandIns& source, School school) {
   const std::string_view text = source.text();
   for (std::size_t at = 0; at < text.size(); ++at) {
     if ((text[at] & 0xC0) != 0xC0) continue;
     utf8proc_int32_t code = 0;
     const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data() + at),
                                          static_cast<utf8proc_ssize_t>(text.size() - at), &code);
-    if (length <= 0 || static_cast<char32_t>(code) >= limit) continue;
+    if (length <= 0 || (school == School::Remark && code >= kFirstAstral)) continue;
     const std::size_t end = at + static_cast<std::size_t>(length);
     const char kind = utf8proc_category_string(code)[0];
     if (kind != 'S' && kind != 'P') continue;
     if (at > 0 && is_delimiter(text[at - 1])) source.add_gap(at);
     if (end < text.size() && is_delimiter(text[end])) source.add_gap(end);
   }
+}
+
+void follow_school(StandIns& source, Dialect dialect, School school) {
+  const std::string_view text = source.text();
+  if (has_boxes(text, dialect)) school == School::GitHub ? correct_cmark_tasks(source) : add_boxes(source);
+  if (school == School::GitHub) return;
+  keep_entities_in_autolinks(source);
+  // cmark-gfm links `a\@b.cd`.
+  for_each_place(text, "\\@", [&](std::size_t at) { source.add_gap(at + 2); });
+  // cmark-gfm looks past tildes for the neighbours of `*` and `_`.
+  for_each_place(text, "~", [&](std::size_t at) {
+    if (at > 0 && (text[at - 1] == '*' || text[at - 1] == '_')) source.add_gap(at);
+    if (text[at + 1] == '*' || text[at + 1] == '_') source.add_gap(at + 1);
+  });
 }
 
 void correct_cmark(StandIns& source, Dialect dialect) {
@@ -184,14 +213,12 @@ void correct_cmark(StandIns& source, Dialect dialect) {
     if (too_long || is_escaped(text, at)) source.add_gap(at + 1);
   });
   if (!dialect.has(Feature::Html) && text.contains('<')) switch_off_html(source, dialect);
-  if (!text.contains('[')) return;
-  if (dialect.has(Feature::Footnotes)) correct_footnotes(source);
-  if (has_boxes(text, dialect)) correct_cmark_tasks(source);
+  if (dialect.has(Feature::Footnotes) && text.contains('[')) correct_footnotes(source);
 }
 
 void correct_md4c(StandIns& source, Dialect dialect) {
   const std::string_view text = source.text();
-  if (has_boxes(text, dialect)) add_boxes(source);
+  if (dialect.has(Feature::Strikethrough) && text.find('~') != text.rfind('~')) escape_idle_tildes(source, dialect);
   if (!dialect.has(Feature::Footnotes)) return;
   for_each_place(text, "[^", [&](std::size_t at) {
     const std::size_t length = footnote_label_length(text.substr(at));

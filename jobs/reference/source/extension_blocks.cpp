@@ -28,7 +28,7 @@ struct Fence {
   std::optional<std::string> attributes;  // none for a closer
 };
 
-std::optional<Fence> directive_fence(std::string_view line, Grammar grammar) {
+std::optional<Fence> directive_fence(std::string_view line, School school) {
   constexpr std::string_view kElement = "md-directive";
   if (leading(line, ':') < 3) return std::nullopt;
   const std::string_view head = line.substr(leading(line, ':'));
@@ -37,9 +37,8 @@ std::optional<Fence> directive_fence(std::string_view line, Grammar grammar) {
   const std::string_view after_name = trim({std::ranges::find_if_not(head, is_name), head.end()});
   const bool braced = after_name.starts_with('{') && after_name.ends_with('}');
   const std::string_view attributes = braced ? after_name.substr(1, after_name.size() - 2) : after_name;
-  const bool opens = grammar == Grammar::Broad
-                         ? is_alpha(trim(head)[0])
-                         : is_alpha(head[0]) && attributes_length(attributes) == attributes.size();
+  const bool opens = school == School::Remark ? is_alpha(trim(head)[0])
+                                              : is_alpha(head[0]) && attributes_length(attributes) == attributes.size();
   if (!opens) return std::nullopt;
   return Fence{kElement, fmt::format(R"( name="{}")", escape_markup(normal_head(head)))};
 }
@@ -56,8 +55,8 @@ std::optional<Fence> callout_fence(std::string_view line) {
 
 class BlockFinder {
  public:
-  BlockFinder(StandIns& source, Dialect dialect, Grammar grammar)
-      : source_(source), text_(source.text()), dialect_(dialect), grammar_(grammar), lines_(source_lines(text_)) {}
+  BlockFinder(StandIns& source, Dialect dialect, School school)
+      : source_(source), text_(source.text()), dialect_(dialect), school_(school), lines_(source_lines(text_)) {}
 
   // cmark-gfm reads the text with a heading for each line that may be a fence. A heading ends the blocks before it as a
   // fence does, so the tree tells which of those lines start a block, and in which container.
@@ -76,7 +75,7 @@ class BlockFinder {
     }
     for (Block& block : blocks.found) {
       source_.add_block(lines_[block.first].content, lines_[block.last].end, std::move(block.html));
-      if (block.opens_in_item && grammar_ == Grammar::Broad) loosen_list(lines_[block.first]);
+      if (block.opens_in_item && school_ == School::Remark) loosen_list(lines_[block.first]);
     }
   }
 
@@ -96,14 +95,14 @@ class BlockFinder {
 
   [[nodiscard]] std::optional<Fence> fence_of(const SourceLine& line) const {
     const std::string_view content = line.content_in(text_);
-    if (content.starts_with(':') && dialect_.has(Feature::Directives)) return directive_fence(content, grammar_);
+    if (content.starts_with(':') && dialect_.has(Feature::Directives)) return directive_fence(content, school_);
     return content.starts_with('<') && dialect_.has(Feature::Confluence) ? callout_fence(content) : std::nullopt;
   }
 
   [[nodiscard]] bool may_open_math(const SourceLine& line) const {
     const std::string_view content = line.content_in(text_);
     if (!dialect_.has(Feature::Math) || !content.starts_with("$$")) return false;
-    return grammar_ == Grammar::Narrow ? content == "$$" : !content.substr(leading(content, '$')).contains('$');
+    return school_ == School::GitHub ? content == "$$" : !content.substr(leading(content, '$')).contains('$');
   }
 
   [[nodiscard]] stock::Tree with_headings_at(const std::set<std::size_t>& numbers) const {
@@ -145,7 +144,7 @@ class BlockFinder {
   }
 
   // The schools differ on whether a blank line in a directive spaces out the list around it. With one always there,
-  // the broad grammar takes no side.
+  // remark's school takes no side.
   void loosen_list(const SourceLine& opener) {
     if (opener.footnote != std::string_view::npos) return;
     std::string indent(text_.substr(opener.begin, opener.content - opener.begin));
@@ -156,7 +155,7 @@ class BlockFinder {
   // Whether the `$$` on line n ends math that the paragraph above it starts with.
   [[nodiscard]] bool closes_inline_math(std::size_t n, cmark_node* heading) const {
     cmark_node* above = cmark_node_previous(heading);
-    if (grammar_ == Grammar::Broad || above == nullptr || cmark_node_get_type(above) != CMARK_NODE_PARAGRAPH) {
+    if (school_ == School::Remark || above == nullptr || cmark_node_get_type(above) != CMARK_NODE_PARAGRAPH) {
       return false;
     }
     const std::size_t begin = lines_[first_line_of(above)].content;
@@ -199,8 +198,8 @@ class BlockFinder {
       if (!line) break;
       last = n;
       const bool only_dollars = line->size() >= dollars && leading(*line, '$') == line->size();
-      if (grammar_ == Grammar::Broad && only_dollars) break;
-      const bool closes = grammar_ == Grammar::Narrow && line->ends_with("$$");
+      if (school_ == School::Remark && only_dollars) break;
+      const bool closes = school_ == School::GitHub && line->ends_with("$$");
       add_line(line->substr(0, line->size() - (closes ? 2 : 0)));
       if (closes) break;
     }
@@ -210,18 +209,18 @@ class BlockFinder {
   StandIns& source_;
   std::string_view text_;
   Dialect dialect_;
-  Grammar grammar_;
+  School school_;
   std::vector<SourceLine> lines_;
 };
 
 }  // namespace
 
-void add_extension_blocks(StandIns& source, Dialect dialect, Grammar grammar) {
+void add_extension_blocks(StandIns& source, Dialect dialect, School school) {
   const auto has = [&](Feature feature, std::string_view sign) {
     return dialect.has(feature) && source.text().contains(sign);
   };
   if (has(Feature::Math, "$$") || has(Feature::Directives, ":::") || has(Feature::Confluence, "<callout")) {
-    BlockFinder(source, dialect, grammar).find();
+    BlockFinder(source, dialect, school).find();
   }
 }
 

@@ -52,7 +52,10 @@ void pair_broadly(StandIns& source, Dollars dollars) {
     ++runs.back().second;
   }
   for (auto opener = runs.begin(); opener != runs.end(); ++opener) {
+    // A backslash escapes a dollar outside math, and not inside it.
+    if (is_escaped(source.text(), opener->first)) *opener = {opener->first + 1, opener->second - 1};
     const std::size_t length = opener->second;
+    if (length == 0) continue;
     const auto closer = std::find_if(opener + 1, runs.end(), [&](const auto& run) { return run.second == length; });
     if (closer == runs.end()) continue;
     add_math(source, opener->first, closer->first + length, length, false);
@@ -137,7 +140,7 @@ std::string normal_head(std::string_view head) {
   return normal;
 }
 
-void add_extension_inlines(StandIns& source, Dialect dialect, Grammar grammar) {
+void add_extension_inlines(StandIns& source, Dialect dialect, School school) {
   const std::string_view text = source.text();
   const bool math = dialect.has(Feature::Math) && text.find('$') != text.rfind('$');
   const bool macros = dialect.has(Feature::Confluence) && text.contains(kMacroStart);
@@ -145,7 +148,7 @@ void add_extension_inlines(StandIns& source, Dialect dialect, Grammar grammar) {
 
   std::vector<std::size_t> dollars;
   const auto pair_dollars = [&] {
-    grammar == Grammar::Narrow ? pair_narrowly(source, dollars) : pair_broadly(source, dollars);
+    school == School::GitHub ? pair_narrowly(source, dollars) : pair_broadly(source, dollars);
     dollars.clear();
   };
   std::size_t leaf = 0;
@@ -159,7 +162,7 @@ void add_extension_inlines(StandIns& source, Dialect dialect, Grammar grammar) {
       const bool in_address = rest.starts_with("://") && dollars.size() % 2 == 0 && !is_escaped(text, at);
       if (in_address) taken = text.find_first_of(" \t\n<>]|", at);
       if (macros && rest.starts_with(kMacroStart) && !is_escaped(text, at)) taken = add_macro(source, at);
-      if (math && rest[0] == '$' && !is_escaped(text, at)) dollars.push_back(at);
+      if (math && rest[0] == '$' && (school == School::Remark || !is_escaped(text, at))) dollars.push_back(at);
     }
   }
   pair_dollars();

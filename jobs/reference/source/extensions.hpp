@@ -2,25 +2,21 @@
 // element whose name starts with `md-`, so it is compared like the rest of a document.
 #pragma once
 
-#include <cstdint>
 #include <string>
 
 #include "jobs/dialect/dialect.hpp"
+#include "jobs/reference/source/parsers.hpp"
 #include "jobs/reference/source/stand_ins.hpp"
 
 namespace markproof::reference {
 
-// No standard says where this syntax starts and ends, and two schools are common. The narrow one, as in Pandoc, takes
-// `$5 or $6` for text. The broad one, as in remark, takes it for math.
-enum class Grammar : std::uint8_t { Narrow, Broad };
-
 // Takes any front matter off the text, and returns its HTML.
-std::string take_front_matter(std::string& text, Grammar grammar);
+std::string take_front_matter(std::string& text, School school);
 
 // Math blocks, and the lines that open and close directives and callouts.
-void add_extension_blocks(StandIns& source, Dialect dialect, Grammar grammar);
+void add_extension_blocks(StandIns& source, Dialect dialect, School school);
 // Inline math and macros. The blocks must have been committed.
-void add_extension_inlines(StandIns& source, Dialect dialect, Grammar grammar);
+void add_extension_inlines(StandIns& source, Dialect dialect, School school);
 
 std::string html_of_math(std::string_view math, bool display);
 // `head` is its name and attributes.

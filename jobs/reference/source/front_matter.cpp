@@ -14,7 +14,7 @@ bool is_yaml_key(std::string_view line) {
   return starts_key && (line.ends_with(':') || line.contains(": ") || line.contains(":\t"));
 }
 
-// A formatter may respell YAML. The broad grammar keeps a line's words, and whether it is indented.
+// A formatter may respell YAML. remark's school keeps a line's words, and whether it is indented.
 std::string respelled_yaml(std::string_view line) {
   std::string words = is_space(line[0]) ? " " : "";
   std::ranges::copy_if(line, std::back_inserter(words), [](char c) { return !is_space(c) && c != '"' && c != '\''; });
@@ -23,19 +23,19 @@ std::string respelled_yaml(std::string_view line) {
 
 }  // namespace
 
-std::string take_front_matter(std::string& text, Grammar grammar) {
-  const bool toml = grammar == Grammar::Narrow && text.starts_with("+++");
+std::string take_front_matter(std::string& text, School school) {
+  const bool toml = school == School::GitHub && text.starts_with("+++");
   if (!toml && !text.starts_with("---")) return "";
   const std::vector<SourceLine> lines = source_lines(text);
   const auto whole = [&](const SourceLine& line) {
     return std::string_view(text).substr(line.begin, line.end - line.begin);
   };
   if (whole(lines[0]).size() != 3) return "";
-  bool is_data = toml || grammar == Grammar::Broad;
+  bool is_data = toml || school == School::Remark;
   std::string data;
   for (std::size_t n = 1; n < lines.size(); ++n) {
     const std::string_view line = whole(lines[n]);
-    if (line == whole(lines[0]) || (grammar == Grammar::Narrow && !toml && is_data && line == "...")) {
+    if (line == whole(lines[0]) || (school == School::GitHub && !toml && is_data && line == "...")) {
       if (!is_data && n > 1) return "";
       text.erase(0, n + 1 < lines.size() ? lines[n + 1].begin : text.size());
       return concat(
@@ -45,8 +45,8 @@ std::string take_front_matter(std::string& text, Grammar grammar) {
       if (!is_yaml_key(line)) return "";
       is_data = true;
     }
-    if (grammar == Grammar::Narrow) data.append(line) += '\n';
-    if (grammar == Grammar::Broad && !line.empty()) data.append(respelled_yaml(line)) += '\n';
+    if (school == School::GitHub) data.append(line) += '\n';
+    if (school == School::Remark && !line.empty()) data.append(respelled_yaml(line)) += '\n';
   }
   return "";
 }

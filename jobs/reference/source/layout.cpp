@@ -121,7 +121,7 @@ std::size_t footnote_label_length(std::string_view text) {
 Layout::Layout(const std::string& text, Dialect dialect) {
   const std::string input =
       concat({kMd4cLeadIn, dialect.has(Feature::Footnotes) ? with_footnotes_as_items(text) : text});
-  prose_ = ProseFinder(input).find(md4c_flags(dialect.without({Feature::Autolinks})));
+  prose_ = ProseFinder(input).find(md4c_flags(dialect.without({Feature::Autolinks, Feature::Strikethrough})));
 }
 
 const Prose* Layout::prose_at(std::size_t at) const {

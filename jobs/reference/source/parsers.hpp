@@ -1,6 +1,7 @@
 // The two parsers, as they come, set to a dialect.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "jobs/dialect/dialect.hpp"
 
 namespace markproof::reference {
+
+// Where no standard rules, two ways of reading are common. GitHub takes `$5 or $6` for text, and remark for math.
+// docs/meaning.md lists all that they differ in.
+enum class School : std::uint8_t { GitHub, Remark };
 
 // With footnotes, the text must not be stock::is_unsafe.
 stock::Tree parse_by_cmark(std::string_view text, Dialect dialect);

@@ -32,7 +32,8 @@ std::string widened_delimiters(std::string_view row, std::size_t columns) {
 
 }  // namespace
 
-void set_tables_apart(StandIns& source, Dialect dialect, bool as_on_github) {
+void set_tables_apart(StandIns& source, Dialect dialect, School school) {
+  const bool as_on_github = school == School::GitHub;
   const std::string_view text = source.text();
   if (!dialect.has(Feature::Tables) || !text.contains('-') || !(text.contains('|') || text.contains(':'))) return;
   const stock::Tree tree = parse_blocks(text, as_on_github ? dialect : dialect.without({Feature::Tasks}));

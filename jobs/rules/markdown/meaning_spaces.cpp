@@ -1,11 +1,10 @@
 #include "jobs/rules/markdown/meaning_spaces.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <span>
 
 #include "base/text.hpp"
+#include "jobs/reference/view_builder.hpp"
 
 namespace markproof {
 
@@ -13,13 +12,6 @@ namespace {
 
 bool is_delimited_mark(const Node& node) {
   return node.kind == Kind::Emphasis || node.kind == Kind::Strong || node.kind == Kind::Strikethrough;
-}
-
-bool is_blank_character(std::string_view character) {
-  utf8proc_int32_t code = 0;
-  utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(character.data()),
-                   static_cast<utf8proc_ssize_t>(character.size()), &code);
-  return is_space(character[0]) || utf8proc_category(code) == UTF8PROC_CATEGORY_ZS;
 }
 
 // An inline node, or one character of a text.
@@ -45,7 +37,7 @@ std::vector<Node> joined(std::span<InlineUnit> units) {
 void add_characters(InlineUnits& units, std::string_view text) {
   while (!text.empty()) {
     const std::string_view character(text.begin(), std::find_if_not(text.begin() + 1, text.end(), is_continuation));
-    units.push_back({{Kind::Text, std::string(character)}, is_blank_character(character)});
+    units.push_back({{Kind::Text, std::string(character)}, reference::starts_with_blank(character)});
     text.remove_prefix(character.size());
   }
 }
