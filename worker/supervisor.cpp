@@ -183,7 +183,7 @@ Supervisor::Attempt<Supervisor::Outcome> Supervisor::try_once(const wire::Lease&
   const auto* message = std::get_if<wire::Message>(&answer);
   // The rules remember answers, and must forget faults that were only assumed.
   if (message == nullptr || isolation || mishaps.cut_short) runner_.reset();
-  if (message == nullptr || mishaps.interruption || mishaps.crashes + mishaps.hangs > 0) {
+  if (message == nullptr || mishaps.interruption || mishaps.restarted || mishaps.crashes + mishaps.hangs > 0) {
     lost_seconds_ += monotonic_seconds() - start;
   }
   blamed_ += mishaps.crashes + mishaps.hangs + mishaps.survived;

@@ -45,7 +45,7 @@ class Supervisor {
 
   // Since the job was adopted.
   double adopted_at_ = 0;
-  double lost_seconds_ = 0;   // on tries in which a process died or hung
+  double lost_seconds_ = 0;   // on tries in which a process died, hung or had to be replaced
   std::uint64_t blamed_ = 0;  // inputs
   bool stopping_ = false;     // patience has run out, and the codec has failed once more
 };
