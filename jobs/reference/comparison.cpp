@@ -115,9 +115,9 @@ Comparison compare_meaning(std::string_view source, std::string_view saved, Dial
   return Doubt::Disputed;
 }
 
-Comparison compare_with_document(const Node& document, std::string_view saved, std::span<const Dialect> dialects) {
+Comparison compare_with_document(const Node& document, std::string_view saved, Dialect dialect) {
   const std::string expected_html = html_of_document(document);
-  const std::string saved_html = html_of_markdown(saved, dialects.front());
+  const std::string saved_html = html_of_markdown(saved, dialect);
   if (expected_html == saved_html) return Alike{};
   auto expected = view_of_html(expected_html);
   auto actual = view_of_html(saved_html);
@@ -131,18 +131,14 @@ Comparison compare_with_document(const Node& document, std::string_view saved, s
   Doubts owned(*actual);
   owned.add_elements([](const Piece& piece) { return !piece.tag().empty() && piece.text.contains(" data-markproof="); },
                      Doubt::NoSpelling);
-  std::vector<SecondOpinion> others;
-  for (const Dialect dialect : dialects) {
-    const auto other = view_of_markdown(saved, dialect, Reader::Md4c).value_or(*actual);
-    if (harm_of(*expected, other).value_or(Harm::Whitespace) == Harm::Whitespace) return Doubt::Disputed;
-    others.emplace_back(*expected, *expected, other);
-  }
+  const View other = view_of_markdown(saved, dialect, Reader::Md4c).value_or(*actual);
+  if (harm_of(*expected, other).value_or(Harm::Whitespace) == Harm::Whitespace) return Doubt::Disputed;
+  const SecondOpinion md4c(*expected, *expected, other);
   Doubt doubt = Doubt::Disputed;
   for (const Hunk& stretch : differing_stretches(*expected, *actual)) {
-    const auto shares = [&](const SecondOpinion& other) { return other.shares(stretch, *expected, *actual); };
     if (doubts.about(stretch) || owned.has_any(stretch.after_begin, stretch.after_end)) {
       doubt = Doubt::NoSpelling;
-    } else if (std::ranges::all_of(others, shares)) {
+    } else if (md4c.shares(stretch, *expected, *actual)) {
       return unlike_at(stretch, *std::move(expected), *std::move(actual));
     }
   }

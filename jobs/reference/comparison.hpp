@@ -5,7 +5,6 @@
 #include <array>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string_view>
 #include <variant>
 
@@ -46,7 +45,7 @@ Comparison compare_rendering(std::string_view source, std::string_view html, Dia
 // The view on which the readings agree. Nothing if they part anywhere, or if a renderer has a choice of what to show.
 std::optional<View> agreed_view(std::string_view source, Dialect dialect, const Choices& choices);
 
-// Whether the text means the document, spacing aside, in at least one of the dialects.
-Comparison compare_with_document(const Node& document, std::string_view saved, std::span<const Dialect> dialects);
+// Whether the text means the document, spacing aside.
+Comparison compare_with_document(const Node& document, std::string_view saved, Dialect dialect);
 
 }  // namespace markproof::reference

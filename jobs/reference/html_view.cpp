@@ -27,6 +27,8 @@ std::string input_for_gumbo(std::string_view html) {
       input += c;
     }
   }
+  // gumbo aborts on some CDATA sections in SVG. In other letters one is a comment everywhere, as it is outside SVG.
+  if (input.contains("<![CDATA[")) input = replace_all(input, "<![CDATA[", "<![cdata[");
   return input.append(kEndOfInput);
 }
 

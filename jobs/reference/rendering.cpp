@@ -36,6 +36,7 @@ bool has_unusual_scheme(const Piece& piece) {
 // ends at a Unicode space, an address keeps blanks at its ends, and a later line of code or of a title keeps its
 // indent.
 bool is_left_open(const Piece& piece, std::string_view source) {
+  if (piece.text == R"(pre lang="")") return true;
   const std::string_view language = value_of(piece, "lang");
   for (std::size_t at = 0; at < language.size(); ++at) {
     if (starts_with_blank(language.substr(at))) return true;

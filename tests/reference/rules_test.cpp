@@ -41,6 +41,7 @@ RangeResult check_transformer(Call call, const Transform& transform, const Job& 
 RangeResult check_meaning(const Plant& plant, const std::vector<std::string>& sources) {
   Job job = round_trips_of(sources);
   job.rules["markdown-meaning"] = true;
+  job.dialect = Dialect::all();
   return check_all(job, *make_planted_codec(plant));
 }
 
@@ -139,6 +140,16 @@ TEST(FormatRules, TheOtherSeesOutputThatNeverSettlesOrIsRefused) {
   EXPECT_THAT(signatures(fails_twice(Fault::Type::Refused)),
               ElementsAre(testing::StartsWith("markdown-format-stable")));
   EXPECT_THAT(signatures(fails_twice(Fault::Type::Threw)), ElementsAre("markdown-throws: the second format threw"));
+}
+
+TEST(RenderRule, AJobWithNoDialectBlamesOnlyWhatIsWrongInEveryOne) {
+  const auto commonmark = [](std::string_view text) { return reference::html_of_markdown(text, {Feature::Html}); };
+  Job job = round_trips_of({"~~a~~"});
+  RangeResult result = check_transformer(Call::Render, commonmark, job);
+  EXPECT_THAT(result.findings, IsEmpty());
+  EXPECT_EQ(result.tally["meaning_unjudged.disputed"], 1);
+  job.dialect = Dialect::all();
+  EXPECT_EQ(check_transformer(Call::Render, commonmark, job).findings.size(), 1);
 }
 
 TEST(RenderRule, SeesWrongHtmlAndHeedsTheJobsChoices) {

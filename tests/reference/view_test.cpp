@@ -42,6 +42,7 @@ TEST(View, WhatAReaderCouldTellApartDiffers) {
            {"<a href=b>a</a><a href=b>a</a>", "<a href=b>aa</a>"},
            {"<!--a-->", "<!--b-->"},
            {"\x01", "\x02"},
+           {"<table><svg><desc><![CDATA[a]]>", "<table><svg><desc><![CDATA[b]]>"},
            {"<div a='b", "<div a='c"},
            {"<p class=a>b", "<p>b"},
        }) {

@@ -12,12 +12,9 @@ extern const Rule kDocumentRoundTrip;
 
 namespace {
 
-// A codec in a job that names no dialect need not escape what is syntax only in an extension.
 void read_independently(Trial& trial, const Reopened::Trip& trip, const Node& document) {
-  const std::array dialects{dialect_of(trial.judge.job()), Dialect{}};
-  const auto tried = std::span(dialects).first(trial.judge.job().dialect ? 1 : 2);
-  report_comparison(trial, trip.at, kDocumentRoundTrip, {"serialized", trip.saved},
-                    reference::compare_with_document(document, trip.saved, tried));
+  judge_output(trial, trip.at, kDocumentRoundTrip, {"serialized", trip.saved},
+               [&](Dialect dialect) { return reference::compare_with_document(document, trip.saved, dialect); });
 }
 
 Result<> check_documents(Trial& trial) {

@@ -33,11 +33,11 @@ struct Formatted {
 
 Result<> check_format_meaning(Trial& trial) {
   const Formatted& formatted = *TRY(trial.step<Formatted>());
-  const Dialect dialect = dialect_of(trial.judge.job());
   for (std::size_t n = 0; n < formatted.texts.size(); ++n) {
     const std::size_t at = formatted.positions[n];
-    report_comparison(trial, at, kFormatMeaning, {"formatted", formatted.texts[n]},
-                      reference::compare_meaning(trial.sources[at], formatted.texts[n], dialect));
+    judge_output(trial, at, kFormatMeaning, {"formatted", formatted.texts[n]}, [&](Dialect dialect) {
+      return reference::compare_meaning(trial.sources[at], formatted.texts[n], dialect);
+    });
   }
   return {};
 }

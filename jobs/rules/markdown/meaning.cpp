@@ -10,10 +10,10 @@ extern const Rule kMeaning{
     .needs = {{Call::Parse}, {Call::Serialize}},
     .by_default = Default::Off,
     .check = [](Trial& trial) -> Result<> {
-      const Dialect dialect = dialect_of(trial.judge.job());
       for (const Reopened::Trip& trip : TRY(trial.step<Reopened>())->trips) {
-        report_comparison(trial, trip.at, kMeaning, {"serialized", trip.saved},
-                          reference::compare_meaning(trial.sources[trip.at], trip.saved, dialect));
+        judge_output(trial, trip.at, kMeaning, {"serialized", trip.saved}, [&](Dialect dialect) {
+          return reference::compare_meaning(trial.sources[trip.at], trip.saved, dialect);
+        });
       }
       return {};
     },

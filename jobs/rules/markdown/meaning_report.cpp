@@ -9,8 +9,18 @@ namespace markproof {
 
 Dialect dialect_of(const Job& job) { return job.dialect.value_or(Dialect::all()); }
 
-void report_comparison(Trial& trial, std::size_t at, const Rule& rule, const CodecOutput& output,
-                       const reference::Comparison& comparison) {
+void judge_output(Trial& trial, std::size_t at, const Rule& rule, const CodecOutput& output,
+                  const std::function<reference::Comparison(Dialect)>& compare) {
+  const auto differs = [](const reference::Comparison& each) {
+    return std::holds_alternative<reference::Unlike>(each);
+  };
+  reference::Comparison comparison = compare(dialect_of(trial.judge.job()));
+  if (differs(comparison) && !trial.judge.job().dialect) {
+    using enum Feature;
+    const bool holds =
+        differs(compare({Html, Tables, Tasks, Strikethrough, Autolinks, Footnotes})) && differs(compare({Html}));
+    if (!holds) comparison = reference::Doubt::Disputed;
+  }
   if (const auto* doubt = std::get_if<reference::Doubt>(&comparison)) {
     trial.judge.count(concat({"meaning_unjudged.", reference::kDoubtNames[std::to_underlying(*doubt)]}));
   }

@@ -12,8 +12,9 @@ extern const Rule kRender{
       const auto rendered = TRY(trial.judge.transform(Call::Render, trial.sources));
       for (std::size_t at = 0; at < rendered.size(); ++at) {
         if (!trial.admit(at, "render", rendered[at])) continue;
-        report_comparison(trial, at, kRender, {"rendered", *rendered[at]},
-                          reference::compare_rendering(trial.sources[at], *rendered[at], dialect_of(job), job.html));
+        judge_output(trial, at, kRender, {"rendered", *rendered[at]}, [&](Dialect dialect) {
+          return reference::compare_rendering(trial.sources[at], *rendered[at], dialect, job.html);
+        });
       }
       return {};
     },
