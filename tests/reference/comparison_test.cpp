@@ -96,6 +96,7 @@ TEST(Meaning, ADifferenceMustHoldUnderBothReadingsAtOnePlace) {
       {"~~a~~_a_", "~~a~~*a*", "disputed"},
       {"- [ ] ", "- \\[ ]", "disputed"},
       {"$ a $", "$a$", "disputed"},
+      {"- [ ] \t", "- \\[ ]", "disputed"},
       {"a*€*", "a<em>€</em>", "disputed"},
       {"a\\@b.cd", "a<!-- -->@b.cd", "disputed"},
       {"- a\n  [^a]:-\n\n- b", "- a\n\n  [^a]: -\n\n- b", "disputed"},

@@ -54,6 +54,8 @@ TEST(Reading, TheParsersOwnFaultsArePutRight) {
       {"[a](b\\&lt;)", R"(<p><a href="b&amp;lt;">a</a></p>)"},
       {"> - [ ] a [x]", "<blockquote><ul><li to-do>a [x]</li></ul></blockquote>"},
       {"- [ ] a [x]", "<ul><li to-do>a [x]</li></ul>"},
+      {"> - [ ] &#32;", "<blockquote><ul><li to-do></li></ul></blockquote>"},
+      {"`a  \nb`", "<p><code>a   b</code></p>"},
       {"- \\[ ] a", "<ul><li>[ ] a</li></ul>"},
       {"`\\|`\n|a|\n|-|", "<p><code>\\|</code></p><table><tr><th>a</th></tr></table>"},
       {"[&#94;a] [^*a*] [\\^a]", "<p>[^a] [^<em>a</em>] [^a]</p>"},

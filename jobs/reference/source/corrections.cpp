@@ -128,6 +128,8 @@ void add_boxes(StandIns& source) {
     const bool starts_item = line.after_item_marker || below_bare_marker;
     if (starts_item && starts_with_box(text.substr(line.content))) {
       source.add_box(line.content, html_of_box(line.content_in(text)));
+      // md4c would keep a tab here, and the item would seem to go on.
+      if (line.end == line.content + 3) source.replace(line.end, text.find('\n', line.end), "");
     }
     below_bare_marker = line.after_item_marker && line.content == line.end;
   }
@@ -219,6 +221,10 @@ void correct_cmark(StandIns& source, Dialect dialect) {
 void correct_md4c(StandIns& source, Dialect dialect) {
   const std::string_view text = source.text();
   if (dialect.has(Feature::Strikethrough) && text.find('~') != text.rfind('~')) escape_idle_tildes(source, dialect);
+  if (text.contains('`') && (text.contains(" \n") || text.contains("\t\n"))) {
+    const Layout layout(source.text(), dialect);
+    for (const std::size_t at : layout.newlines_after_blanks_in_code()) source.add_gap(at);
+  }
   if (!dialect.has(Feature::Footnotes)) return;
   for_each_place(text, "[^", [&](std::size_t at) {
     const std::size_t length = footnote_label_length(text.substr(at));

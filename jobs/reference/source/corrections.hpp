@@ -26,7 +26,8 @@ void follow_school(StandIns& source, Dialect dialect, School school);
 // Escaped and long entities, footnotes, and a dialect without raw HTML.
 void correct_cmark(StandIns& source, Dialect dialect);
 
-// md4c would take a footnote for a link's definition, and show nothing of it.
+// md4c would take a footnote for a link's definition, and show nothing of it. Release 0.5 drops a blank that ends a
+// line inside a code span.
 void correct_md4c(StandIns& source, Dialect dialect);
 // md4c 0.4 pairs tildes whatever stands beside them. This escapes those that GFM leaves as text.
 void escape_idle_tildes(StandIns& source, Dialect dialect);

@@ -48,42 +48,51 @@ std::string with_footnotes_as_items(std::string text) {
   return text;
 }
 
-class ProseFinder {
- public:
-  explicit ProseFinder(std::string_view text) : text_(text) {}
+}  // namespace
 
-  std::vector<Prose> find(unsigned flags) && {
-    const auto on_span = [](MD_SPANTYPE, void*, void*) { return 0; };
+class Layout::Finder {
+ public:
+  Finder(Layout& layout, std::string_view text) : layout_(layout), input_(concat({kMd4cLeadIn, text})) {}
+
+  void find(unsigned flags) {
     const MD_PARSER parser{.flags = flags,
                            .enter_block = on_edge,
                            .leave_block = on_edge,
                            .enter_span = on_span,
                            .leave_span = on_span,
-                           .text = [](MD_TEXTTYPE type, const char* text, MD_SIZE size, void* self) {
-                             return type == MD_TEXT_NORMAL ? static_cast<ProseFinder*>(self)->add(text, size) : 0;
-                           }};
-    md_parse(text_.data(), static_cast<MD_SIZE>(text_.size()), &parser, this);
-    return std::move(found_);
+                           .text = on_text};
+    md_parse(input_.data(), static_cast<MD_SIZE>(input_.size()), &parser, this);
   }
 
  private:
   static int on_edge(MD_BLOCKTYPE /*type*/, void* /*detail*/, void* self) {
-    ++static_cast<ProseFinder*>(self)->edges_;
+    ++static_cast<Finder*>(self)->edges_;
     return 0;
   }
-  int add(const char* text, std::size_t size) {
-    if (std::less()(text, text_.data()) || !std::less()(text, text_.data() + text_.size())) return 0;
-    const auto begin = static_cast<std::size_t>(text - text_.data()) - kMd4cLeadIn.size();
-    found_.push_back({begin, begin + size, edges_});
+  static int on_span(MD_SPANTYPE type, void* /*detail*/, void* self) {
+    if (type == MD_SPAN_CODE) static_cast<Finder*>(self)->in_code_span_ ^= true;
+    return 0;
+  }
+  static int on_text(MD_TEXTTYPE type, const char* text, MD_SIZE size, void* self) {
+    static_cast<Finder*>(self)->add(type, {text, size});
     return 0;
   }
 
-  std::string_view text_;
-  std::vector<Prose> found_;
+  void add(MD_TEXTTYPE type, std::string_view piece) {
+    const std::string_view text = std::string_view(input_).substr(kMd4cLeadIn.size());
+    if (std::less()(piece.data(), text.data()) || !std::less()(piece.data(), text.data() + text.size())) return;
+    const auto begin = static_cast<std::size_t>(piece.data() - text.data());
+    if (type == MD_TEXT_NORMAL) layout_.prose_.push_back({begin, begin + piece.size(), edges_});
+    if (!in_code_span_ || trim(piece).empty()) return;
+    const std::size_t next = text.find_first_not_of(" \t", begin + piece.size());
+    if (next < text.size() && text[next] == '\n' && is_space(text[next - 1])) layout_.code_newlines_.push_back(next);
+  }
+
+  Layout& layout_;
+  std::string input_;
   std::size_t edges_ = 0;  // of blocks, so far
+  bool in_code_span_ = false;
 };
-
-}  // namespace
 
 std::vector<SourceLine> source_lines(std::string_view text) {
   std::vector<SourceLine> lines;
@@ -119,9 +128,8 @@ std::size_t footnote_label_length(std::string_view text) {
 }
 
 Layout::Layout(const std::string& text, Dialect dialect) {
-  const std::string input =
-      concat({kMd4cLeadIn, dialect.has(Feature::Footnotes) ? with_footnotes_as_items(text) : text});
-  prose_ = ProseFinder(input).find(md4c_flags(dialect.without({Feature::Autolinks, Feature::Strikethrough})));
+  Finder(*this, dialect.has(Feature::Footnotes) ? with_footnotes_as_items(text) : text)
+      .find(md4c_flags(dialect.without({Feature::Autolinks, Feature::Strikethrough})));
 }
 
 const Prose* Layout::prose_at(std::size_t at) const {

@@ -44,9 +44,13 @@ class Layout {
   [[nodiscard]] const std::vector<Prose>& prose() const { return prose_; }
   // Null if the byte is no prose.
   [[nodiscard]] const Prose* prose_at(std::size_t at) const;
+  // Those inside code spans.
+  [[nodiscard]] const std::vector<std::size_t>& newlines_after_blanks_in_code() const { return code_newlines_; }
 
  private:
+  class Finder;
   std::vector<Prose> prose_;  // in order
+  std::vector<std::size_t> code_newlines_;
 };
 
 }  // namespace markproof::reference

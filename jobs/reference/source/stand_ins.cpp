@@ -28,8 +28,7 @@ bool take_around(std::string& out, std::string_view before, std::string_view& re
 
 // GFM wants whitespace after a task's box, and then more of the same paragraph.
 bool starts_task(std::string_view before, std::string_view after) {
-  const std::string_view next = after.substr(std::min(after.find_first_not_of(" \t"), after.size()));
-  const bool goes_on = !next.empty() && is_space(after[0]) && !next.starts_with("\n<") && !next.starts_with("</");
+  const bool goes_on = !after.empty() && is_space(after[0]) && !after.starts_with("\n<");
   return goes_on && (before.ends_with("<li>") || before.ends_with("<li>\n<p>"));
 }
 
