@@ -1,9 +1,7 @@
 // markproof diff: what is new, fixed and changed between two runs.
 #include "results/report/diff.hpp"
 
-#include "cli/command.hpp"
-#include "cli/run.hpp"
-#include "results/corpus/gated_run.hpp"
+#include "cli/report_flags.hpp"
 
 namespace markproof::cli {
 namespace {
@@ -16,13 +14,9 @@ class DiffCommand final : public Command {
   }
 
   Result<Verdict> run() override {
-    const StoredRun before = TRY(open_run(before_));
-    const StoredRun after = TRY(open_run(after_));
-    const std::unique_ptr<FinishedRun> gated_before = TRY(corpus::GatedRun::of(*before.store, before.job));
-    const std::unique_ptr<FinishedRun> gated_after = TRY(corpus::GatedRun::of(*after.store, after.job));
-    const FinishedRun& first = gated_before ? *gated_before : *before.store;
-    const FinishedRun& second = gated_after ? *gated_after : *after.store;
-    return TRY(print_diff(first, second)) ? Verdict::Pass : Verdict::Fail;
+    const auto before = TRY(RunForReports::open(before_));
+    const auto after = TRY(RunForReports::open(after_));
+    return TRY(print_diff(before->examined(), after->examined())) ? Verdict::Pass : Verdict::Fail;
   }
 
  private:
@@ -30,7 +24,8 @@ class DiffCommand final : public Command {
   std::string after_;
 };
 
-const Register<DiffCommand> kDiff("diff", "Show the findings that are new, fixed or changed between two runs",
+const Register<DiffCommand> kDiff("diff",
+                                  "Show the classes and findings that are new, fixed or changed between two runs",
                                   "markproof diff monday tuesday");
 
 }  // namespace

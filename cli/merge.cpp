@@ -16,14 +16,23 @@ class MergeCommand final : public Command {
   }
 
   Result<Verdict> run() override {
-    if (out_.empty()) return fail("--out is empty");
+    for (const std::string& folder : folders_) {
+      if (std::error_code absent; !std::filesystem::equivalent(folder, out_, absent)) continue;
+      return fail("--out names {}, one of the runs to merge; give it a folder of its own", out_);
+    }
+    TRY(clear_out_folder(out_));
     Job job = TRY(open_run(folders_.front())).job;
+    if (!job.codec.has_build()) {
+      return fail("cannot merge: the shards are of a command with no --codec-id, so they may be of different code");
+    }
     TRY(codec_.apply(job.codec));
     report_.apply(job);
-    report_.distrust_stored_command(job, codec_);
     TRY(report_.options(job, ""));
     const auto merged = TRY(coordinator::merge_runs({folders_.begin(), folders_.end()}, out_));
+    job.parts = TRY(decode_job(merged->facts().job)).parts;
     merged->use_job(encode_job(job));
+    TRY(report_.examine_stored(*merged, job, codec_));
+    if (report_.regrouped) TRY(merged->keep_evidence(*report_.regrouped));
     return report_.report(*merged, job, out_);
   }
 

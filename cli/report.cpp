@@ -14,11 +14,14 @@ class ReportCommand final : public Command {
   }
 
   Result<Verdict> run() override {
+    if (std::error_code absent; out_ && !std::filesystem::equivalent(*out_, folder_, absent))
+      TRY(clear_out_folder(*out_));
     auto [store, job] = TRY(open_run(folder_));
     TRY(codec_.apply(job.codec));
     report_.apply(job);
-    report_.distrust_stored_command(job, codec_);
     store->use_job(encode_job(job));
+    TRY(report_.options(job, store->header().scope));
+    TRY(report_.examine_stored(*store, job, codec_));
     return report_.report(*store, job, out_.value_or(folder_));
   }
 

@@ -1,5 +1,6 @@
 #include "coordinator/merge.hpp"
 
+#include "results/run/stored_job.hpp"
 #include "schema/messages.hpp"
 
 namespace markproof::coordinator {
@@ -53,6 +54,7 @@ Result<> pour(const RunStore& shard, RunStore& merged) {
   }));
   add_to(merged.totals.tally, shard.totals.tally);
   add_to(merged.totals.events, shard.totals.events);
+  merged.totals.reached.add(shard.totals.reached);
   merged.totals.cpu_seconds += shard.totals.cpu_seconds;
   merged.totals.wall_seconds = std::max(merged.totals.wall_seconds, shard.totals.wall_seconds);
   merged.totals.ended_at = std::max(merged.totals.ended_at, shard.totals.ended_at);
@@ -63,12 +65,7 @@ Result<> pour(const RunStore& shard, RunStore& merged) {
 
 Result<std::unique_ptr<RunStore>> merge_runs(const std::vector<fs::path>& folders, const fs::path& out) {
   Runs runs;
-  for (const fs::path& folder : folders) {
-    if (std::error_code absent; fs::equivalent(folder, out, absent)) {
-      return fail("--out names {}, one of the runs to merge; give it a folder of its own", out.string());
-    }
-    runs.push_back(TRY(RunStore::open(folder)));
-  }
+  for (const fs::path& folder : folders) runs.push_back(TRY(RunStore::open(folder)));
   TRY(check_alike(runs, folders));
   TRY(check_cover(runs, folders));
 
@@ -77,12 +74,20 @@ Result<std::unique_ptr<RunStore>> merge_runs(const std::vector<fs::path>& folder
   header.id = wire::random_id();
   header.selection = Selection::whole(size);
   header.scope.clear();
-  for (const auto& run : runs) header.started_at = std::min(header.started_at, run->header().started_at);
+  Job job = TRY(decode_job(header.job));
+  std::optional<Evidence> evidence;
+  for (const auto& run : runs) {
+    header.started_at = std::min(header.started_at, run->header().started_at);
+    add_kept_files(job, TRY(decode_job(run->header().job)));
+    if (const auto kept = TRY(run->evidence())) (evidence ? *evidence : evidence.emplace()).add(*kept);
+  }
+  header.job = encode_job(job);
   auto merged = TRY(RunStore::claim(out, false));
   TRY(merged->begin(std::move(header)));
   for (const auto& run : runs) TRY(pour(*run, *merged));
   merged->totals.done.add({0, size});
   TRY(merged->commit());
+  if (evidence) TRY(merged->keep_evidence(*evidence));
   return merged;
 }
 

@@ -1,7 +1,10 @@
 #include "coordinator/run_store.hpp"
 
-#include "base/wording.hpp"
+#include "base/platform/system.hpp"
+#include "base/text.hpp"
+#include "coordinator/run_store_lock.hpp"
 #include "coordinator/run_tables.hpp"
+#include "results/run/stored_job.hpp"
 
 namespace markproof::coordinator {
 
@@ -10,8 +13,9 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr const char* kStoreFile = "run.db";
-// What an earlier run in the same folder wrote, and would seem to be this run's.
-constexpr const char* kReportFiles[] = {"summary.json", "findings.jsonl", "report.html", "junit.xml", "metrics.prom"};
+// Among the events.
+constexpr const char* kSuperseded = "superseded";
+constexpr const char* kSearchEnded = "search_ended";
 
 // SQLite takes a name that starts with "file:" for a URI.
 std::string file_in(const fs::path& folder) { return (fs::absolute(folder) / kStoreFile).string(); }
@@ -31,7 +35,11 @@ struct RunStore::Connection {
 };
 
 RunStore::RunStore(std::optional<fs::path> folder, bool resume) : folder_(std::move(folder)), resume_(resume) {}
-RunStore::~RunStore() = default;
+
+RunStore::~RunStore() {
+  // Closing would delete the journal by its name, which is now that of the new holder's.
+  if (heartbeat_.joinable() && connection_->db.has_moved()) std::ignore = connection_.release();
+}
 
 std::string RunStore::name() const { return folder_ ? (*folder_ / kStoreFile).string() : "the temporary run store"; }
 
@@ -39,31 +47,68 @@ Result<> RunStore::guarded(const char* verb, const std::function<Result<>()>& ac
   if (connection_ && connection_->broken) return std::unexpected(*connection_->broken);
   return action();
 } catch (const sql::Failure& failure) {
-  const auto error = failure.code == SQLITE_BUSY
-                         ? fail("{} is in use: another coordinator or command has it open", name())
-                         : fail("cannot {} {}: {}", verb, name(), failure.what());
+  in_use_ = failure.code == SQLITE_BUSY;
+  const auto error = in_use_ ? fail("{} is in use: another coordinator or command has it open", name())
+                             : fail("cannot {} {}: {}", verb, name(), failure.what());
   if (connection_) connection_->broken = error.error();
   return error;
 }
 
-Result<std::unique_ptr<RunStore>> RunStore::claim(const std::optional<fs::path>& folder, bool resume) {
+Result<std::unique_ptr<RunStore>> RunStore::claim(const std::optional<fs::path>& folder, bool resume, double silence) {
   if (std::error_code error; folder && (fs::create_directories(*folder, error), error)) {
     return fail("cannot make the folder {}: {}", folder->string(), error.message());
   }
   std::unique_ptr<RunStore> store(new RunStore(folder, resume));
-  const Result<> opened = store->guarded("open", [&]() -> Result<> {
-    store->connection_ =
-        std::make_unique<Connection>(folder ? file_in(*folder) : "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
-    store->connection_->db.execute("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE");
-    store->holds_run_ = TRY(store->load());
-    return {};
-  });
-  TRY(opened);
-  if (store->holds_run_ && !resume && !store->facts_.finished) {
+  TRY(resume && folder ? store->wait_for_lock(silence) : store->lock());
+  if (folder) store->heartbeat_ = keep_touching(file_in(*folder));
+  if (store->holds_run_ && !resume && !store->facts_.finished && !store->facts_.stopped_by_faults) {
     return fail("{} holds an unfinished run; add --resume to go on with it, or delete it to start again",
                 store->name());
   }
   return store;
+}
+
+Result<> RunStore::lock() {
+  connection_.reset();
+  return guarded("open", [&]() -> Result<> {
+    connection_ =
+        std::make_unique<Connection>(folder_ ? file_in(*folder_) : "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE);
+    connection_->db.execute("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE");
+    holds_run_ = TRY(load());
+    return {};
+  });
+}
+
+Result<> RunStore::wait_for_lock(double silence) {
+  constexpr double kSecondsBeforeTelling = 2;
+  Result<> locked = lock();
+  if (locked || !in_use_) return locked;
+  const double started = monotonic_seconds();
+  const auto touched = last_touched(file_in(*folder_));
+  for (bool told = false; monotonic_seconds() < started + silence;) {
+    locked = lock();
+    if (locked || !in_use_ || last_touched(file_in(*folder_)) != touched) return locked;
+    if (monotonic_seconds() < started + kSecondsBeforeTelling || std::exchange(told, true)) continue;
+    fmt::print(stderr, "markproof: {} is locked, but its holder is silent; waiting {} s before taking it over\n",
+               printable(name()), silence);
+  }
+  TRY(replace_with_copies(file_in(*folder_)));
+  return lock();
+}
+
+bool RunStore::supersede(const fs::path& folder) {
+  if (std::error_code error; !fs::exists(folder / kStoreFile, error)) return true;
+  RunStore store(folder, true);
+  if (!store.lock()) return false;
+  if (!store.facts_.finished || store.facts_.superseded) return true;
+  return store
+      .guarded("write",
+               [&]() -> Result<> {
+                 store.connection_->db.prepare("INSERT INTO events VALUES (?, 1)").run(kSuperseded);
+                 store.connection_->db.execute("COMMIT");
+                 return {};
+               })
+      .has_value();
 }
 
 Result<std::unique_ptr<RunStore>> RunStore::open(const fs::path& folder) {
@@ -97,6 +142,7 @@ Result<bool> RunStore::load() {
   totals = *std::move(stored);
   facts_.job = header_.job;
   facts_.resumed_cases = db.number("SELECT resumed_cases FROM effort");
+  has_evidence_ = tables::has_evidence(db);
   update_facts();
   return true;
 }
@@ -104,24 +150,39 @@ Result<bool> RunStore::load() {
 Result<> RunStore::begin(RunHeader header) {
   return guarded("write", [&]() -> Result<> {
     const sql::Database& db = connection_->db;
+    hide_commands(header.arguments);
     if (holds_run_ && resume_) {
       TRY(resume_as(std::move(header)));
       tables::upgrade(db);
-      tables::write_invocation(db, header_);
+      failing_files_ = tables::failing_files(db);
+      for (const char* event : {kSuperseded, kSearchEnded, event::kStoppedByFaults}) totals.events.erase(event);
     } else {
       if (holds_run_) TRY(discard());
       header_ = std::move(header);
       tables::create(db, header_);
     }
-    for (std::error_code ignored; const char* file : kReportFiles) {
-      if (folder_ && totals.done.size() == 0) fs::remove(*folder_ / file, ignored);
-    }
+    write_invocation(false);
+    db.execute("DELETE FROM evidence");
+    has_evidence_ = false;
     holds_run_ = true;
     facts_.job = header_.job;
     facts_.resumed_cases = count_in(totals.tally, "cases");
     connection_->insert_finding = db.prepare("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, ?)");
     return {};
   });
+}
+
+void RunStore::write_invocation(bool ended) {
+  const auto job = decode_job(header_.job);
+  // A store need not be of a job, as in a test.
+  const std::string stored = job ? encode_job(job_to_store(*job, ended ? &failing_files_ : nullptr)) : header_.job;
+  for (const char* suffix : {"", "-journal"}) {
+    std::error_code absent;
+    if (job && folder_)
+      fs::permissions(file_in(*folder_) + suffix, ~job->input_permissions() & fs::perms::all, fs::perm_options::remove,
+                      absent);
+  }
+  tables::write_invocation(connection_->db, stored, header_);
 }
 
 Result<> RunStore::resume_as(RunHeader header) {
@@ -158,6 +219,7 @@ Result<> RunStore::append(std::span<const Finding> findings) {
   return guarded("write", [&]() -> Result<> {
     for (const Finding& it : findings) {
       connection_->insert_finding->run(it.index, it.rule, it.identity, it.source, it.signature, it.detail, it.fault);
+      if (it.source.empty()) failing_files_.insert(it.identity);
     }
     return {};
   });
@@ -192,11 +254,43 @@ Result<> RunStore::for_each_step(const std::function<Result<>(const wire::Work&)
 
 Result<> RunStore::commit() {
   return guarded("write", [&]() -> Result<> {
+    if (heartbeat_.joinable() && connection_->db.has_moved())
+      return fail("{} was deleted, or taken over by another coordinator", name());
+    update_facts();
+    if (facts_.finished || facts_.stopped_by_faults) write_invocation(true);
     tables::write_totals(connection_->db, totals, facts_.resumed_cases);
     connection_->db.execute("COMMIT; BEGIN EXCLUSIVE");
-    update_facts();
     return {};
   });
+}
+
+Result<> RunStore::end_search(std::string job) {
+  use_job(std::move(job));
+  if (!facts_.stopped_by_faults) totals.events[kSearchEnded] = 1;
+  return commit();
+}
+
+Result<> RunStore::keep_evidence(const Evidence& evidence) {
+  return guarded("write", [&]() -> Result<> {
+    connection_->db.execute("DELETE FROM evidence");
+    connection_->db.prepare("INSERT INTO evidence VALUES (?)").run(encode_evidence(evidence));
+    connection_->db.execute("COMMIT; BEGIN EXCLUSIVE");
+    has_evidence_ = true;
+    return {};
+  });
+}
+
+Result<std::optional<Evidence>> RunStore::evidence() const {
+  std::optional<Evidence> kept;
+  if (!has_evidence_) return kept;
+  TRY(guarded("read", [&]() -> Result<> {
+    sql::Statement row = connection_->db.prepare("SELECT json FROM evidence");
+    auto decoded = decode_evidence(row.next() ? row.text(0) : "");
+    if (!decoded) return fail("{} is damaged: {}", name(), decoded.error().message);
+    kept = *std::move(decoded);
+    return {};
+  }));
+  return kept;
 }
 
 void RunStore::update_facts() {
@@ -205,8 +299,12 @@ void RunStore::update_facts() {
   facts_.rules = header_.rules;
   facts_.tally = totals.tally;
   facts_.selection = !header_.scope.empty();
-  facts_.finished = totals.done.size() == header_.selection.size();
-  facts_.complete = facts_.finished && header_.selection.size() == header_.space_size;
+  facts_.is_search = totals.events.contains(kSearchEnded);
+  facts_.finished = facts_.is_search || totals.done.size() == header_.selection.size();
+  facts_.complete = facts_.finished && !facts_.is_search && header_.selection.size() == header_.space_size;
+  facts_.is_rerun = header_.scope == "rerun";
+  facts_.stopped_by_faults = !facts_.finished && count_in(totals.events, event::kStoppedByFaults) > 0;
+  facts_.superseded = count_in(totals.events, kSuperseded) > 0;
   facts_.started_at = header_.started_at;
   facts_.cpu_seconds = totals.cpu_seconds;
   facts_.wall_seconds = totals.wall_seconds;

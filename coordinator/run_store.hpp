@@ -2,16 +2,19 @@
 //
 // Findings, counts and the ranges that they came from are committed together, so after any crash the store describes
 // exactly some set of positions, and the rest are simply leased again. A writer holds SQLite's exclusive lock from
-// opening to closing, which is what keeps a second coordinator out.
+// opening to closing, which is what keeps a second coordinator out. The file keeps neither the text of a command nor
+// that of a file without findings.
 #pragma once
 
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <thread>
 
 #include "coordinator/ledger.hpp"
 #include "coordinator/selection.hpp"
 #include "results/run/finished_run.hpp"
+#include "results/triage/evidence.hpp"
 
 namespace markproof::coordinator {
 
@@ -33,10 +36,14 @@ struct RunHeader {
 class RunStore final : public Ledger, public FinishedRun {
  public:
   // Takes the store in `folder` for writing, making both if need be; with no folder, a private one that vanishes.
-  // It holds no run until `begin`.
-  static Result<std::unique_ptr<RunStore>> claim(const std::optional<std::filesystem::path>& folder, bool resume);
+  // It holds no run until `begin`. To resume, it takes over a store whose holder stays silent for so many seconds.
+  static Result<std::unique_ptr<RunStore>> claim(const std::optional<std::filesystem::path>& folder, bool resume,
+                                                 double silence = 30);
   // Opens a run's folder for reading, whether or not the run finished.
   static Result<std::unique_ptr<RunStore>> open(const std::filesystem::path& folder);
+  // Marks the run in the folder, if any, as one that no longer passes: another is to take its place. Yields false if
+  // the folder's store is in use, or is no store.
+  static bool supersede(const std::filesystem::path& folder);
   ~RunStore() override;
 
   // Starts a run in place of a finished one, or resumes the stored run if it is the same.
@@ -45,6 +52,13 @@ class RunStore final : public Ledger, public FinishedRun {
   Result<> commit();
   // Leaves no run behind.
   Result<> discard();
+
+  // Ends a search wherever it has got to, and commits its job, which now holds all its cases.
+  Result<> end_search(std::string job);
+  // Commits what the codec was asked after the run. Resuming drops it.
+  Result<> keep_evidence(const Evidence& evidence);
+  [[nodiscard]] bool has_evidence() const { return has_evidence_; }
+  [[nodiscard]] Result<std::optional<Evidence>> evidence() const;
 
   Result<> keep_step(const wire::Work& work) override;
   Result<> drop_steps(std::uint64_t position) override;
@@ -63,7 +77,10 @@ class RunStore final : public Ledger, public FinishedRun {
   RunStore(std::optional<std::filesystem::path> folder, bool resume);
 
   Result<> append(std::span<const Finding> findings) override;
+  Result<> lock();
+  Result<> wait_for_lock(double silence);
   Result<bool> load();
+  void write_invocation(bool ended);
   Result<> resume_as(RunHeader header);
   void update_facts();
   [[nodiscard]] std::string name() const;
@@ -73,9 +90,13 @@ class RunStore final : public Ledger, public FinishedRun {
   std::optional<std::filesystem::path> folder_;
   bool resume_;
   bool holds_run_ = false;
+  bool has_evidence_ = false;
+  mutable bool in_use_ = false;  // another has the lock
+  std::set<std::string> failing_files_;
   std::unique_ptr<Connection> connection_;
   RunHeader header_;
   RunFacts facts_;
+  std::jthread heartbeat_;
 };
 
 }  // namespace markproof::coordinator

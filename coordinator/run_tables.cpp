@@ -16,6 +16,8 @@ constexpr const char* kSchema = R"(
   CREATE TABLE signatures (rule TEXT, signature TEXT, count INTEGER);
   CREATE TABLE effort (cpu_seconds REAL, wall_seconds REAL, ended_at INTEGER, resumed_cases INTEGER);
   CREATE TABLE steps (position INTEGER, message BLOB);
+  CREATE TABLE evidence (json TEXT);
+  CREATE TABLE coverage (reached BLOB);
   CREATE TABLE findings (case_index INTEGER, rule TEXT, identity TEXT, source TEXT, signature TEXT, detail TEXT,
                          fault INTEGER, PRIMARY KEY (case_index, rule)) WITHOUT ROWID;
 )";
@@ -26,6 +28,10 @@ constexpr const char* kFaultOfVersion1 =
     "WHEN signature LIKE '% crashed' THEN 2 WHEN signature LIKE '% timed out' THEN 3 END";
 
 bool is_version_1(const sql::Database& db) { return db.number("PRAGMA user_version") == 1; }
+
+bool has_table(const sql::Database& db, std::string_view name) {
+  return db.number(fmt::format("SELECT count(*) FROM sqlite_schema WHERE name = '{}'", name)) > 0;
+}
 
 // Empties a table, and gives the statement that adds a row to it.
 sql::Statement refill(const sql::Database& db, std::string_view table, std::string_view slots) {
@@ -58,6 +64,7 @@ sql::Statement select_findings(const sql::Database& db) {
 }
 
 void upgrade(const sql::Database& db) {
+  db.execute("CREATE TABLE IF NOT EXISTS evidence (json TEXT); CREATE TABLE IF NOT EXISTS coverage (reached BLOB)");
   if (!is_version_1(db)) return;
   db.execute(
       fmt::format("ALTER TABLE findings ADD fault INTEGER; UPDATE findings SET fault = {}; PRAGMA user_version = {}",
@@ -70,7 +77,6 @@ void create(const sql::Database& db, const RunHeader& header) {
   refill(db, "run", "?, ?, ?, ?, ?, ?")
       .run(header.id, header.fingerprint, header.codec_build, header.space_size, header.scope,
            static_cast<std::uint64_t>(header.started_at));
-  write_invocation(db, header);
   sql::Statement rule = refill(db, "rules", "?, ?, ?");
   for (const std::string& name : header.rules.run) rule.run(name, std::uint64_t{1}, "");
   for (const auto& [name, reason] : header.rules.not_run) rule.run(name, std::uint64_t{0}, reason);
@@ -78,8 +84,8 @@ void create(const sql::Database& db, const RunHeader& header) {
   header.selection.for_each({0, header.selection.size()}, [&](Range range) { selected.run(range.begin, range.end); });
 }
 
-void write_invocation(const sql::Database& db, const RunHeader& header) {
-  refill(db, "job", "?, ?").run(header.job, header.directory);
+void write_invocation(const sql::Database& db, std::string_view job, const RunHeader& header) {
+  refill(db, "job", "?, ?").run(job, header.directory);
   sql::Statement argument = refill(db, "arguments", "?");
   for (const std::string& word : header.arguments) argument.run(word);
 }
@@ -91,7 +97,19 @@ void write_totals(const sql::Database& db, const Totals& totals, std::uint64_t r
   write_tally(db, "events", totals.events);
   sql::Statement signature = refill(db, "signatures", "?, ?, ?");
   for (const auto& [key, count] : totals.findings) signature.run(key.first, key.second, count);
+  if (!totals.reached.empty()) refill(db, "coverage", "CAST(? AS BLOB)").run(totals.reached.encode());
   refill(db, "effort", "?, ?, ?, ?").run(totals.cpu_seconds, totals.wall_seconds, totals.ended_at, resumed_cases);
+}
+
+bool has_evidence(const sql::Database& db) {
+  return has_table(db, "evidence") && db.number("SELECT count(*) FROM evidence") > 0;
+}
+
+std::set<std::string> failing_files(const sql::Database& db) {
+  std::set<std::string> names;
+  for (sql::Statement row = db.prepare("SELECT identity FROM findings WHERE source = ''"); row.next();)
+    names.emplace(row.text(0));
+  return names;
 }
 
 RunHeader read_header(const sql::Database& db) {
@@ -138,6 +156,9 @@ Result<Totals> read_totals(const sql::Database& db, std::uint64_t positions) {
     totals.wall_seconds = row.real(1);
     totals.ended_at = row.number(2);
   });
+  if (!has_table(db, "coverage")) return totals;
+  for_each_row(db, "coverage",
+               [&](const sql::Statement& row) { totals.reached = CodeSet::decode(row.text(0)).value_or(CodeSet()); });
   return totals;
 }
 

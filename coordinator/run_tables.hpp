@@ -16,9 +16,12 @@ void upgrade(const sql::Database& db);
 
 void create(const sql::Database& db, const RunHeader& header);
 // The parts of the header that a resumed run may change.
-void write_invocation(const sql::Database& db, const RunHeader& header);
+void write_invocation(const sql::Database& db, std::string_view job, const RunHeader& header);
 void write_totals(const sql::Database& db, const Totals& totals, std::uint64_t resumed_cases);
 
+bool has_evidence(const sql::Database& db);
+// The identities of the findings that have no source.
+std::set<std::string> failing_files(const sql::Database& db);
 RunHeader read_header(const sql::Database& db);
 // Fails if the stored ranges overlap or go beyond the selection.
 Result<Totals> read_totals(const sql::Database& db, std::uint64_t positions);

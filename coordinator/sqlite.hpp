@@ -92,6 +92,13 @@ class Database {
     return row.next() ? row.number(0) : 0;
   }
 
+  // Whether the file's name is gone, or is now another file's.
+  [[nodiscard]] bool has_moved() const {
+    int moved = 0;
+    sqlite3_file_control(db_.get(), "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    return moved != 0;
+  }
+
   // Empties the file without letting go of it.
   void reset() const {
     sqlite3_db_config(db_.get(), SQLITE_DBCONFIG_RESET_DATABASE, 1, nullptr);

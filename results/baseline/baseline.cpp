@@ -52,14 +52,11 @@ Pins read_pins(const Field& stored) {
   stored["rules"].for_each_item([&](const Field& rule) { pins.rules.insert(rule.text()); });
   stored["bound"].for_each_member(
       [&](const std::string& name, const Field& bound) { pins.bound[name] = bound.count(); });
+  if (stored.value.contains("settings")) {
+    stored["settings"].for_each_member(
+        [&](const std::string& name, const Field& value) { pins.settings[name] = value.text(); });
+  }
   return pins;
-}
-
-// Brackets around lines, or `[]` around none.
-std::string block(std::string_view brackets, const std::vector<std::string>& lines, std::string_view indent) {
-  if (lines.empty()) return std::string(brackets);
-  return fmt::format("{0}\n{1}  {2}\n{1}{3}", brackets[0], indent, fmt::join(lines, fmt::format(",\n{}  ", indent)),
-                     brackets[1]);
 }
 
 }  // namespace
@@ -77,7 +74,13 @@ std::vector<std::string> describe_moves(const Pins& from, const Pins& to) {
     if (!to.rules.contains(rule)) moves.push_back(rule + " no longer runs");
   }
   for (const std::string& rule : to.rules) {
-    if (!from.rules.contains(rule)) moves.push_back(rule + " now runs");
+    if (!from.rules.contains(rule) && !from.are_of_first_release()) moves.push_back(rule + " now runs");
+  }
+  for (const auto& [name, value] : from.settings) {
+    const auto now = to.settings.find(name);
+    if (now == to.settings.end() || now->second != value) {
+      moves.push_back(fmt::format("{} {} -> {}", name, value, now == to.settings.end() ? "none" : now->second));
+    }
   }
   compare("cases", from.cases, to.cases);
   compare("refused", from.refused, to.refused);
@@ -86,7 +89,12 @@ std::vector<std::string> describe_moves(const Pins& from, const Pins& to) {
 
 bool lists_identity(const BaselineEntries& entries, const std::string& identity) {
   const auto first = entries.lower_bound({identity, ""});
-  return first != entries.end() && first->identity == identity;
+  return first != entries.end() && first->first.identity == identity;
+}
+
+bool Baseline::lists(const std::string& rule, const std::string& identity) const {
+  const auto listed = findings.find(rule);
+  return listed != findings.end() && lists_identity(listed->second, identity);
 }
 
 Result<Baseline> parse_baseline(std::string_view text) try {
@@ -104,10 +112,16 @@ Result<Baseline> parse_baseline(std::string_view text) try {
     auto& repin = baseline.repins.emplace_back(stored["reason"].text());
     stored["moves"].for_each_item([&](const Field& move) { repin.moves.push_back(move.text()); });
   });
+  if (json.contains("accepted")) {
+    root["accepted"].for_each_item([&](const Field& stored) {
+      baseline.accepted.push_back({stored["reason"].text(), stored["added"].count(), stored["removed"].count()});
+    });
+  }
   root["findings"].for_each_member([&](const std::string& rule, const Field& listed) {
     BaselineEntries& entries = baseline.findings[rule];
     listed.for_each_item([&](const Field& entry) {
-      entries.insert(entries.end(), {entry["identity"].text(), entry["signature"].text()});
+      entries.emplace_hint(entries.end(), BaselineEntry{entry["identity"].text(), entry["signature"].text()},
+                           entry.value.contains("loss") ? entry["loss"].count() : 0);
     });
   });
   return baseline;
@@ -119,29 +133,27 @@ Result<Baseline> parse_baseline(std::string_view text) try {
 
 std::string format_baseline(const Baseline& baseline) {
   const Pins& pins = baseline.pins;
-  const std::vector pin_lines{"\"bound\": " + nlohmann::json(pins.bound).dump(),
-                              "\"rules\": " + nlohmann::json(pins.rules).dump(),
-                              fmt::format("\"cases\": {}", pins.cases), fmt::format("\"refused\": {}", pins.refused)};
-  std::vector<std::string> repins;
-  repins.reserve(baseline.repins.size());
-  for (const auto& [reason, moves] : baseline.repins) {
-    repins.push_back(json_line({{"reason", reason}, {"moves", moves}}));
+  OrderedJson json{
+      {"version", kBaselineVersion}, {"signature_version", baseline.signature_version}, {"job", baseline.job}};
+  json["pins"] = {{"bound", pins.bound},
+                  {"rules", pins.rules},
+                  {"cases", pins.cases},
+                  {"refused", pins.refused},
+                  {"settings", pins.settings}};
+  json["repins"] = OrderedJson::array();
+  for (const auto& [reason, moves] : baseline.repins) json["repins"].push_back({{"reason", reason}, {"moves", moves}});
+  for (const auto& [reason, added, removed] : baseline.accepted) {
+    json["accepted"].push_back({{"reason", reason}, {"added", added}, {"removed", removed}});
   }
-  std::vector<std::string> rules;
+  OrderedJson& rules = json["findings"] = OrderedJson::object();
   for (const auto& [rule, entries] : baseline.findings) {
-    std::vector<std::string> lines;
-    for (const auto& [identity, signature] : entries) {
-      lines.push_back(json_line({{"identity", identity}, {"signature", signature}}));
+    OrderedJson& listed = rules[rule] = OrderedJson::array();
+    for (const auto& [entry, loss] : entries) {
+      listed.push_back({{"identity", entry.identity}, {"signature", entry.signature}});
+      if (loss > 0) listed.back()["loss"] = loss;
     }
-    rules.push_back(json_quote(rule) + ": " + block("[]", lines, "    "));
   }
-  const std::vector fields{fmt::format("\"version\": {}", kBaselineVersion),
-                           fmt::format("\"signature_version\": {}", baseline.signature_version),
-                           "\"job\": " + json_quote(baseline.job),
-                           "\"pins\": " + block("{}", pin_lines, "  "),
-                           "\"repins\": " + block("[]", repins, "  "),
-                           "\"findings\": " + block("{}", rules, "  ")};
-  return block("{}", fields, "") + '\n';
+  return json_lines(json, 3);
 }
 
 }  // namespace markproof

@@ -23,7 +23,11 @@ struct Pins {
   std::set<std::string> rules;
   std::uint64_t cases = 0;
   std::uint64_t refused = 0;
+  std::map<std::string, std::string> settings;  // one that a baseline lacks is from a later markproof, and is gained
   bool operator==(const Pins&) const = default;
+
+  // Whether markproof 0.1.0 wrote them. It had fewer rules, and some of its signatures had other words.
+  [[nodiscard]] bool are_of_first_release() const { return settings.empty(); }
 };
 
 // One phrase for each pin that differs, such as "refused 0 -> 12".
@@ -35,7 +39,8 @@ struct BaselineEntry {
   auto operator<=>(const BaselineEntry&) const = default;
 };
 // A source that is in both halves of a space can fail one rule in two ways, so an identity may appear twice.
-using BaselineEntries = std::set<BaselineEntry>;
+// Each has the bytes that a file loses, or 0 if that was not measured.
+using BaselineEntries = std::map<BaselineEntry, std::uint64_t>;
 bool lists_identity(const BaselineEntries& entries, const std::string& identity);
 
 struct Repin {
@@ -44,12 +49,23 @@ struct Repin {
   bool operator==(const Repin&) const = default;
 };
 
+// One use of --accept-new.
+struct Acceptance {
+  std::string reason;
+  std::uint64_t added = 0;  // findings, and files that lose more
+  std::uint64_t removed = 0;
+  bool operator==(const Acceptance&) const = default;
+};
+
 struct Baseline {
   std::string job;
   int signature_version = kSignatureVersion;
   Pins pins;
   std::vector<Repin> repins;
+  std::vector<Acceptance> accepted;
   std::map<std::string, BaselineEntries> findings;  // by rule; a rule is seeded if it is here
+
+  [[nodiscard]] bool lists(const std::string& rule, const std::string& identity) const;
 };
 
 Result<Baseline> parse_baseline(std::string_view json);

@@ -20,10 +20,11 @@ struct GoneEntry {
 };
 
 struct RatchetOutcome {
-  std::vector<GoneEntry> gone;        // still listed, though they no longer fail
-  std::uint64_t fixed = 0;            // those, and the ones that --lower removed
-  std::vector<std::string> problems;  // sentences, each of which fails the job: moved pins, growth past --base
-  std::vector<std::string> notes;     // sentences: what was written, or why the baseline was skipped
+  std::vector<GoneEntry> gone;          // still listed, though they no longer fail
+  std::uint64_t fixed = 0;              // those, and the ones that --lower removed
+  std::vector<std::string> problems;    // sentences, each of which fails the job: moved pins, growth past --base
+  std::vector<std::string> notes;       // sentences: what was written, or why the baseline was skipped
+  std::vector<std::string> for_review;  // those of the notes that tell what was allowed since --base, and why
 };
 
 class Ratchet {
@@ -32,25 +33,42 @@ class Ratchet {
   static Result<Ratchet> open(const BaselineOptions& options, const Job& job, const RunFacts& facts);
 
   [[nodiscard]] bool active() const { return baseline_.has_value(); }
-  // Call it with each finding of the run, then call settle().
-  Result<> observe(const Finding& finding);
+  // Whether the job's baseline, even if this run skips it, records that the codec refuses most cases.
+  [[nodiscard]] bool pins_most_refused() const { return pins_most_refused_; }
+  // Call it with each finding of the run, then call settle(). `loss` is in bytes, or 0 if it was not measured.
+  Result<> observe(const Finding& finding, std::uint64_t loss);
   // Makes and writes the changes that were asked for, and says what is still wrong.
   Result<RatchetOutcome> settle();
-  [[nodiscard]] Standing standing(const Finding& finding) const;
+  // Once it is settled.
+  [[nodiscard]] Standing standing(const Finding& finding, std::uint64_t loss) const;
 
  private:
+  using Listing = std::pair<std::string, std::string>;  // a rule and an identity
+
+  [[nodiscard]] Standing standing(const std::string& rule, const BaselineEntry& entry, std::uint64_t loss) const;
   void repin();
+  void migrate();
   void seed();
-  void accept_changed();
+  void find_moved();
+  void accept();
   void find_gone();
-  Result<> compare_with_base();
+  void gain_pins();
+  Result<> write();
 
   BaselineOptions options_;
   std::optional<Baseline> baseline_;
-  Pins pins_;                                    // of this run
-  std::map<std::string, BaselineEntries> seen_;  // this run's findings that are listed, or are to be seeded
+  std::filesystem::perms permissions_ = std::filesystem::perms::all;
+  bool pins_most_refused_ = false;
+  Pins pins_;  // of this run
+  bool pins_match_ = true;
+  std::map<std::string, BaselineEntries> seen_;  // this run's findings whose case is listed, or that are to be listed
   std::size_t seen_count_ = 0;
+  // A listed case that now fails another rule in place of its own: under which it fails, and under which it is listed.
+  std::set<Listing> moved_to_;
+  std::set<Listing> moved_from_;
+  Acceptance acceptance_;
   std::vector<std::string> changes_;
+  bool gained_pins_ = false;
   RatchetOutcome outcome_;
 };
 

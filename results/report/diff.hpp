@@ -1,13 +1,12 @@
 // Comparing the findings of two runs.
 #pragma once
 
-#include "base/result.hpp"
-#include "results/run/finished_run.hpp"
+#include "results/report/conclude.hpp"
 
 namespace markproof {
 
-// Prints a JSON summary line, then each finding that is new in `after`, fixed in it or changed, on standard output,
-// and a closing sentence on standard error. Yields whether the two runs have the same findings.
-Result<bool> print_diff(const FinishedRun& before, const FinishedRun& after);
+// Prints a JSON summary line, then each finding that is new in `after`, fixed in it or changed, on standard output;
+// and the classes that are, with a closing sentence, on standard error. Yields whether the runs have the same findings.
+Result<bool> print_diff(const ExaminedRun& before, const ExaminedRun& after);
 
 }  // namespace markproof

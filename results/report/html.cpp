@@ -1,12 +1,12 @@
 #include "results/report/html.hpp"
 
 #include <algorithm>
-#include <ranges>
 #include <vector>
 
 #include "base/align.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "results/report/comparison.hpp"
 
 namespace markproof::html {
 
@@ -14,9 +14,11 @@ namespace {
 
 constexpr std::string_view kStyleSheet = R"(
 :root { color-scheme: light dark; --ink: #1c2128; --paper: #fff; --panel: #f5f6f8; --line: #d5dae0; --dim: #5c6672;
-  --bad: #b3261e; --good: #17692f; --gone: #ffe1de; --come: #d9f5df; --link: #0b57b8 }
+  --bad: #b3261e; --good: #17692f; --gone: #ffe1de; --come: #d9f5df; --link: #0b57b8;
+  --warn: #8a5a00; --hover: #eef3fb }
 @media (prefers-color-scheme: dark) { :root { --ink: #e4e8ec; --paper: #14171b; --panel: #1e2329; --line: #39414a;
-  --dim: #9ba6b2; --bad: #ff8f87; --good: #72d68a; --gone: #512320; --come: #1c4027; --link: #84b9ff } }
+  --dim: #9ba6b2; --bad: #ff8f87; --good: #72d68a; --gone: #512320; --come: #1c4027; --link: #84b9ff;
+  --warn: #e8b85c; --hover: #1a2330 } }
 body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--paper); max-width: 72rem;
   margin: 0 auto; padding: 1rem 1.5rem 4rem }
 h1 { font-size: 1.45rem; margin: .5rem 0 .2rem } h2 { font-size: 1.15rem; margin: 2rem 0 .5rem }
@@ -37,6 +39,8 @@ section { border: 1px solid var(--line); border-radius: 6px; padding: 1rem; marg
 .pair { display: grid; grid-template-columns: 1fr 1fr; gap: 0 1rem } .pair > * { min-width: 0 }
 .diff { width: 100%; table-layout: fixed; margin-top: .8rem } .diff td { background: var(--panel); padding: 0 .7rem;
   vertical-align: top } .diff td.gone { background: var(--gone) } .diff td.come { background: var(--come) }
+.lines > span { display: block } .lines > .gone { background: var(--gone) } .lines > .come { background: var(--come) }
+mark { color: inherit; background: #8884; font-weight: 700 }
 .chunk { border: 1px solid var(--link); border-radius: 3px; padding: 0 2px; margin-right: 4px }
 .scroll { overflow-x: auto } .map td { border: 1px solid var(--line); min-width: 1.9rem; text-align: center;
   font-size: 11px } .map th { padding: .1rem .4rem } .map code { white-space: pre }
@@ -46,12 +50,6 @@ section { border: 1px solid var(--line); border-radius: 6px; padding: 1rem; marg
 constexpr std::size_t kContextLines = 8;
 
 using Lines = std::vector<std::string_view>;
-
-Lines lines_of(std::string_view whole) {
-  Lines lines;
-  for (const auto line : std::views::split(whole, '\n')) lines.emplace_back(line.begin(), line.end());
-  return lines;
-}
 
 using LineRun = std::span<const std::string_view>;
 
@@ -83,7 +81,7 @@ std::string equal_rows(LineRun same) {
 
 }  // namespace
 
-std::string page(std::string_view title, std::string_view body) {
+std::string page(std::string_view title, std::string_view body, std::string_view more_style) {
   return fmt::format(R"(<!doctype html>
 <html lang="en">
 <head>
@@ -91,13 +89,13 @@ std::string page(std::string_view title, std::string_view body) {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{}</title>
-<style>{}</style>
+<style>{}{}</style>
 </head>
 <body>
 {}</body>
 </html>
 )",
-                     text(title), kStyleSheet, body);
+                     text(title), kStyleSheet, more_style, body);
 }
 
 std::string text(std::string_view raw) { return escape_markup(spelled_out(raw)); }
@@ -125,8 +123,8 @@ std::string visible(std::string_view raw) {
 
 std::string side_by_side(std::string_view left_title, std::string_view left, std::string_view right_title,
                          std::string_view right) {
-  const Lines before = lines_of(left);
-  const Lines after = lines_of(right);
+  const Lines before = lines_in(left);
+  const Lines after = lines_in(right);
   const std::vector<std::size_t> matches = align_texts(before, after);
   std::string rows;
   for (std::size_t from = 0, to = 0; from < before.size() || to < after.size();) {

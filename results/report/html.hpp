@@ -7,7 +7,7 @@
 namespace markproof::html {
 
 // A whole page, with the shared style sheet. `body` is HTML.
-std::string page(std::string_view title, std::string_view body);
+std::string page(std::string_view title, std::string_view body, std::string_view more_style = "");
 
 // Text for any element or double-quoted attribute. Control and invisible characters become escapes.
 std::string text(std::string_view raw);

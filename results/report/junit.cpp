@@ -6,6 +6,7 @@
 
 #include "base/wording.hpp"
 #include "results/report/report.hpp"
+#include "results/triage/harm.hpp"
 
 namespace markproof {
 
@@ -27,6 +28,7 @@ void add_test(pugi::xml_node suite, std::string_view name, const char* outcome =
               std::string_view body = "") {
   pugi::xml_node test = add_named(suite, "testcase", name);
   test.prepend_attribute("classname") = suite.attribute("name").value();
+  test.append_attribute("time") = "0";
   if (outcome == nullptr) return;
   const pugi::xml_node told = test.append_child(outcome);
   set_attribute(told, "message", message);
@@ -35,12 +37,12 @@ void add_test(pugi::xml_node suite, std::string_view name, const char* outcome =
 
 void add_class(pugi::xml_node suite, const Report& report, const ClassReport& one) {
   if (one.unlisted == 0) return add_test(suite, one.about.name, "skipped", counted(one.findings, "known finding"));
-  std::string body;
+  std::string body = class_text(report, one);
   for (const Finding& finding : std::span(one.first).first(one.first_unlisted)) {
-    body += fmt::format("{}\n  {}\n", finding.identity, finding.detail);
+    body += fmt::format("\n{}\n  {}", finding.identity, finding.detail);
   }
-  add_test(suite, one.about.name, "failure", counted(one.unlisted, "finding"),
-           body + reproduce_command(report, one.first.front().identity));
+  add_test(suite, one.about.name, "failure",
+           fmt::format("{}, {}", name_of(one.about.harm()), counted(one.unlisted, "finding")), body);
 }
 
 void add_suites(pugi::xml_node root, const Report& report) {
@@ -49,7 +51,7 @@ void add_suites(pugi::xml_node root, const Report& report) {
     const pugi::xml_node suite = new_suite(rule);
     if (findings == 0) add_test(suite, "every case");
     for (const ClassReport& one : report.classes) {
-      if (one.about.rule == rule) add_class(suite, report, one);
+      if (one.by_rule.contains(rule)) add_class(suite, report, one);
     }
   }
   for (const auto& [rule, why] : report.facts.rules.not_run) add_test(new_suite(rule), "every case", "skipped", why);
@@ -57,14 +59,15 @@ void add_suites(pugi::xml_node root, const Report& report) {
     const std::string problems = fmt::format("{}", fmt::join(baseline_problems(report), " "));
     add_test(new_suite("baseline"), "up to date", problems.empty() ? nullptr : "failure", problems);
   }
-  if (!report.facts.finished) add_test(new_suite("run"), "finishes", "error", verdict_sentence(report));
+  if (!report.no_verdict.empty()) add_test(new_suite("run"), "has a verdict", "error", report.no_verdict);
+  for (const std::string& problem : report.problems)
+    add_test(new_suite("run"), "checks every case", "failure", problem);
 }
 
 void count_tests(pugi::xml_node element) {
   element.append_attribute("tests") = element.select_nodes(".//testcase").size();
   element.append_attribute("failures") = element.select_nodes(".//failure").size();
   element.append_attribute("errors") = element.select_nodes(".//error").size();
-  element.append_attribute("skipped") = element.select_nodes(".//skipped").size();
 }
 
 }  // namespace
@@ -73,7 +76,13 @@ std::string junit_xml(const Report& report) {
   pugi::xml_document document;
   const pugi::xml_node root = add_named(document, "testsuites", "markproof " + report.job.name);
   add_suites(root, report);
-  for (const pugi::xml_node suite : root) count_tests(suite);
+  // Rules share their calls, so each suite gets an equal part of the time. Jenkins allows no `skipped` on the root.
+  const auto suites = static_cast<double>(root.select_nodes("testsuite").size());
+  for (pugi::xml_node suite : root) {
+    count_tests(suite);
+    suite.append_attribute("skipped") = suite.select_nodes(".//skipped").size();
+    set_attribute(suite, "time", fmt::format("{:.3f}", report.facts.wall_seconds / suites));
+  }
   count_tests(root);
   set_attribute(root, "time", fmt::format("{:.3f}", report.facts.wall_seconds));
   std::ostringstream text;

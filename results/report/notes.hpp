@@ -8,7 +8,12 @@
 
 namespace markproof {
 
+struct NoteContext {
+  bool has_findings = false;
+  bool has_lead_in = false;
+};
+
 // One sentence for each count of a run's tally that weakens its verdict, for the summary.
-std::vector<std::string> run_notes(const Tally& tally);
+std::vector<std::string> run_notes(const Tally& tally, NoteContext context = {});
 
 }  // namespace markproof

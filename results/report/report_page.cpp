@@ -9,6 +9,8 @@
 #include "base/clipped.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "results/report/class_index.hpp"
+#include "results/report/comparison.hpp"
 #include "results/report/html.hpp"
 #include "results/report/report.hpp"
 
@@ -16,8 +18,8 @@ namespace markproof {
 
 namespace {
 
-constexpr std::size_t kClassesInFull = 200;
-constexpr std::size_t kExamplesInFull = 5;
+constexpr std::size_t kClassesInFull = 300;
+constexpr std::size_t kOtherExamples = 30;
 constexpr std::size_t kMapSide = 48;
 constexpr std::size_t kCellBytes = 160;
 constexpr std::size_t kSourceBytes = 16'384;
@@ -54,30 +56,66 @@ std::string chunking_html(const Example& example) {
   return panel("Chunks", chunks);
 }
 
+// One side of a diff, or both with a sign before each line.
+std::string lines_html(std::span<const DiffLine> lines, std::optional<DiffLine::Side> only = std::nullopt) {
+  std::string out;
+  for (const auto& [side, start, middle, end] : lines) {
+    const auto number = static_cast<std::size_t>(side);
+    if (only && side != only && side != DiffLine::Side::Both) continue;
+    const std::string marked = middle.empty() ? "" : "<mark>" + html::visible(middle) + "</mark>";
+    out += fmt::format(R"(<span class="{}">{}{}{}{}{}</span>)", std::array{"same", "gone", "come"}[number],
+                       only ? "" : std::array{"  ", "- ", "+ "}[number],
+                       middle.empty() && end.empty() ? html::visible(start) : html::text(start), marked,
+                       html::text(end), "\n");
+  }
+  return out;
+}
+
+std::string texts_html(const Example& example) {
+  const std::string source = clipped(source_text(example), kSourceBytes);
+  const auto saved = saved_text(example);
+  if (example.subject.source.empty()) return panel("File", html::text(example.found_in));
+  const char* title = example.subject.kind == CaseKind::Document ? "The generated document, as Markdown" : "Source";
+  if (!saved) return panel(title, html::visible(source));
+  const auto bare = [](std::string_view text) { return text.substr(0, text.size() - (text.ends_with('\n') ? 1 : 0)); };
+  const auto lines = diff_lines(bare(source), bare(*saved));
+  return panel(title, lines_html(lines, DiffLine::Side::Before), "lines") +
+         panel("Saved as", lines_html(lines, DiffLine::Side::After), "lines");
+}
+
 std::string example_html(const Report& report, const Example& example) {
   const Explanation& shown = example.explanation;
-  const std::string& source = example.subject.source;
-  std::string out = fmt::format("<p>{}</p>\n<div class=\"pair\">\n", html::text(shown.finding.detail));
-  if (source.empty()) {
-    out += panel("File", html::text(example.found_in));
-  } else if (example.subject.kind == CaseKind::Document) {
-    out += panel("Document", html::text(indented(source)));
-  } else {
-    out += panel("Source", html::visible(clipped(source, kSourceBytes)));
-  }
-  if (!shown.cuts.empty() && source.size() <= kSourceBytes) out += chunking_html(example);
-  if (!shown.serialized.empty()) out += panel("Serialized", html::visible(shown.serialized));
-  out += "</div>\n";
+  const bool is_short = example.subject.source.size() <= kSourceBytes;
+  std::string out = "<div class=\"pair\">\n" + texts_html(example) +
+                    (!shown.cuts.empty() && is_short ? chunking_html(example) : "") + "</div>\n";
+  if (const auto seen = reader_diff(example, report.job); !seen.empty())
+    out += panel("What a reader sees, before and after", lines_html(seen), "lines");
+  out += fmt::format("<h4>Detail</h4><p>{}</p>\n", html::text(shown.finding.detail));
+  std::string places;
+  for (const auto& [file, line, function] : example.places)
+    places += html::text(fmt::format("{}:{} {}\n", file, line, function));
+  if (!places.empty()) out += panel("Where to look in the codec, likeliest first", places, "places");
+  out += panel("Check it again", html::verbatim(reproduce_command(report, example)), "copy");
   if (!shown.expected.empty() || !shown.actual.empty()) {
-    out += html::side_by_side("Expected", indented(shown.expected), "Actual", indented(shown.actual));
+    out += fmt::format("<details><summary>Both documents</summary>{}</details>\n",
+                       html::side_by_side("Expected", indented(shown.expected), "Actual", indented(shown.actual)));
   }
-  out += panel("Reproduce the case that it was found in", html::verbatim(reproduce_command(report, example.found_in)),
-               "copy");
-  if (const std::string test = test_to_paste(report, example); !test.empty() && source.size() <= kSourceBytes) {
+  if (const std::string test = test_to_paste(report, example); !test.empty() && is_short) {
     out += fmt::format("<details><summary>A test to paste</summary><pre class=\"copy test\">{}</pre></details>\n",
                        html::verbatim(test));
   }
   return out;
+}
+
+std::string other_examples_html(const FindingClass& about) {
+  std::string rows;
+  for (const Example& example : about.examples | std::views::drop(1) | std::views::take(kOtherExamples)) {
+    rows += fmt::format("<tr><td>{}</td><td>{}</td></tr>\n", code(shown_source(example)),
+                        html::text(example.explanation.finding.detail));
+  }
+  if (rows.empty()) return "";
+  return fmt::format("<details><summary>{}</summary><table class=\"list\">\n{}</table></details>\n",
+                     counted(about.examples.size() - 1, "more shrunk example"), rows);
 }
 
 std::string members_html(const Report& report, const ClassReport& one) {
@@ -92,40 +130,23 @@ std::string members_html(const Report& report, const ClassReport& one) {
                      counted(one.findings, "finding"), rows);
 }
 
-std::string class_html(const Report& report, const ClassReport& one, std::size_t number) {
-  const std::vector<Example>& examples = one.about.examples;
-  std::string out = fmt::format("<section id=\"class-{0}\">\n<h3>{0}. {1}</h3>\n<p class=\"dim\">{2}, {3}</p>\n{4}",
-                                number, html::text(one.about.name), html::text(one.about.rule),
-                                counted(one.findings, "finding"), example_html(report, examples.front()));
-  for (std::size_t index = 1; index < examples.size(); ++index) {
-    const std::string title = fmt::format("Also {}: {}", code(shown_source(examples[index])),
-                                          html::text(examples[index].explanation.finding.signature));
-    out += index < kExamplesInFull ? fmt::format("<details><summary>{}</summary>{}</details>\n", title,
-                                                 example_html(report, examples[index]))
-                                   : "<p>" + title + "</p>\n";
-  }
-  return out + members_html(report, one) + "</section>\n";
+std::string class_html(const Report& report, const ClassReport& one, std::size_t rank) {
+  const std::string heading = fmt::format("<h3>{}</h3>\n", html::text(one.about.name));
+  if (rank > kClassesInFull)
+    return heading + panel("Check it again", html::verbatim(reproduce_command(report, one.about.example())), "copy");
+  return heading + example_html(report, one.about.example()) + other_examples_html(one.about) +
+         members_html(report, one);
 }
 
-std::string class_table(const Report& report) {
-  std::string out = fmt::format(
-      "<h2>Classes</h2>\n<table class=\"list\"><tr><th></th><th>Smallest example</th><th>Class</th><th>Rule</th>"
-      "<th class=\"number\">Findings</th>{}</tr>\n",
-      report.has_baseline ? "<th class=\"number\">Not in the baseline</th>" : "");
-  std::size_t number = 0;
-  for (const ClassReport& one : report.classes) {
-    std::string name = html::text(one.about.name);
-    if (++number <= kClassesInFull) name = fmt::format("<a href=\"#class-{}\">{}</a>", number, name);
-    out += fmt::format(R"(<tr><td class="number">{}</td><td>{}</td><td>{}</td><td class="rule">{}</td>)", number,
-                       code(shown_source(one.about.examples.front())), name, html::text(one.about.rule));
-    out += fmt::format("<td class=\"number\">{}</td>", with_commas(one.findings));
-    if (report.has_baseline) {
-      out +=
-          fmt::format("<td class=\"number {}\">{}</td>", one.unlisted > 0 ? "bad" : "dim", with_commas(one.unlisted));
-    }
-    out += "</tr>\n";
+std::string changes_table(const Report& report) {
+  std::string rows;
+  for (const ClassChange& one : report.changes) {
+    if (one.change == Change::Remains) continue;
+    rows += fmt::format("<tr><td class=\"rule {}\">{}</td><td>{}</td><td>{}</td></tr>\n",
+                        one.change == Change::Fixed ? "good" : "bad", name_of(one.change), html::text(one.name),
+                        html::text(one.now));
   }
-  return out + "</table>\n";
+  return rows.empty() ? "" : "<h2>Since the earlier run</h2>\n<table class=\"list\">\n" + rows + "</table>\n";
 }
 
 std::vector<std::string> most_frequent(const Tally& counts) {
@@ -188,14 +209,14 @@ std::string gone_table(const Report& report) {
 }
 
 std::string heading_html(const Report& report) {
-  const CodecSpec& codec = report.job.codec;
-  std::string out =
-      fmt::format("<h1 class=\"{}\">{}</h1>\n<p class=\"dim\">markproof, job {}, codec {} (build {}), {:.1f} s</p>\n",
-                  report.conclusion.passed ? "good" : "bad", html::text(verdict_sentence(report)),
-                  code(report.job.name), code(codec.command.empty() ? codec.name : codec.command),
-                  html::text(report.facts.codec_build), report.facts.wall_seconds);
-  for (const std::string& problem : baseline_problems(report))
-    out += "<p class=\"bad\">" + html::text(problem) + "</p>\n";
+  std::string out = fmt::format(
+      "<h1 class=\"{}\">{}</h1>\n<p class=\"dim\">markproof, job {}, codec {} (build {}), {:.1f} s</p>\n",
+      report.conclusion.passed ? "good" : "bad", html::text(verdict_headline(report)), code(report.job.name),
+      code(codec_label(report.job.codec)), html::text(report.facts.codec_build), report.facts.wall_seconds);
+  for (const auto& problems : {baseline_problems(report), report.problems, {report.no_verdict}}) {
+    for (const std::string& problem : problems)
+      out += problem.empty() ? "" : "<p class=\"bad\">" + html::text(problem) + "</p>\n";
+  }
   for (const std::string& note : report.notes) out += "<p>" + html::text(note) + "</p>\n";
   return out;
 }
@@ -203,15 +224,11 @@ std::string heading_html(const Report& report) {
 }  // namespace
 
 std::string report_html(const Report& report) {
-  std::string body = heading_html(report);
-  if (!report.classes.empty()) body += class_table(report);
-  body += gone_table(report) + map_html(report.map);
-  if (!report.classes.empty()) body += "<h2>Examples</h2>\n";
-  for (std::size_t index = 0; index < std::min(report.classes.size(), kClassesInFull); ++index) {
-    body += class_html(report, report.classes[index], index + 1);
-  }
-  body += rule_table(report);
-  return html::page(fmt::format("markproof {}: {}", report.job.name, verdict_sentence(report)), body);
+  const html::Styled index = html::class_index(
+      report, [&](const ClassReport& one, std::size_t rank) { return class_html(report, one, rank); });
+  const std::string body = heading_html(report) + changes_table(report) + index.body + gone_table(report) +
+                           map_html(report.map) + rule_table(report);
+  return html::page(fmt::format("markproof {}: {}", report.job.name, verdict_headline(report)), body, index.style);
 }
 
 }  // namespace markproof

@@ -8,6 +8,7 @@
 #include "base/wording.hpp"
 #include "jobs/rules/registry.hpp"
 #include "results/report/report.hpp"
+#include "results/run/stored_job.hpp"
 
 namespace markproof {
 
@@ -38,7 +39,9 @@ def test_{rule}():
 const TestTemplate* template_for(const Report& report, const Example& example) {
   const Rule* rule = rule_named(example.explanation.finding.rule);
   if (rule == nullptr || rule->test == nullptr) return nullptr;
-  const TestTemplate* test = rule->test(example.subject.kind, report.capabilities);
+  Capabilities codec;
+  for (const Call call : report.evidence.calls) codec.calls.add(call);
+  const TestTemplate* test = rule->test(example.subject.kind, codec);
   return test != nullptr && test->chunked && example.explanation.cuts.empty() ? nullptr : test;
 }
 
@@ -49,10 +52,14 @@ std::string quoted_chunks(const Report& report, const Example& example) {
   return fmt::format("chunks = [{}]", fmt::join(quoted, ", "));
 }
 
+bool is_codec_flag(std::string_view word) {
+  return word.starts_with("--codec") || word.substr(0, word.find('=')).ends_with("-command");
+}
+
 std::string command_line(std::string_view subcommand, std::vector<std::string> words, const CodecSpec& codec) {
-  if (std::ranges::none_of(words, [](const std::string& word) { return word.starts_with("--codec"); })) {
-    words.push_back(codec.command.empty() ? "--codec=" + codec.name : "--codec-command=" + codec.command);
-  }
+  // A command that no flag gave is in the job file.
+  if (!codec.is_command() && std::ranges::none_of(words, is_codec_flag)) words.push_back("--codec=" + codec.name);
+  hide_commands(words);
   for (std::string& word : words) word = shell_word(word);
   return fmt::format("markproof {} {}", subcommand, fmt::join(words, " "));
 }
@@ -67,17 +74,21 @@ std::string printf_argument(std::string_view text) {
   return shell_word(escaped);
 }
 
-std::string shell_test(const Report& report, const Example& example) {
-  constexpr EnumSet kMarkdownKinds{CaseKind::RoundTrip, CaseKind::Stream, CaseKind::File};
-  if (!kMarkdownKinds.has(example.subject.kind)) return "";
-  // The job brings its rules and equality; the other arguments choose cases.
+// Writes the example to a file and checks that. The job brings its rules and settings; flags that choose cases go.
+std::string command_for_file(const Report& report, const Case& subject) {
+  const bool is_storage = subject.kind == CaseKind::Page || subject.kind == CaseKind::PageMarkdown;
+  const std::string file = subject.kind == CaseKind::Page ? "markproof-case.xhtml" : "markproof-case.md";
   const std::vector<std::string>& given = report.options.arguments;
-  std::vector<std::string> words{"--files=case.md"};
-  if (report.options.command == "check" && !given.empty() && !given[0].starts_with("--")) {
-    words.insert(words.begin(), given[0]);
-  }
-  return fmt::format("printf %b {} > case.md\n{}\n", printf_argument(example.subject.source),
-                     command_line("check", words, report.job.codec));
+  std::vector<std::string> words;
+  if (!is_storage && !given.empty() && !given[0].starts_with("--")) words.push_back(given[0]);
+  std::ranges::copy_if(given, std::back_inserter(words), [](const std::string& word) {
+    return is_codec_flag(word) || word.starts_with("--job=") || word.starts_with("--only=") || word == "--all-edits";
+  });
+  if (!is_storage && report.job.dialect)
+    words.push_back(fmt::format("--dialect={}", fmt::join(report.job.dialect->words(), ",")));
+  words.push_back(is_storage ? file : "--files=" + file);
+  return fmt::format("printf %b {} > {} && {}", printf_argument(subject.source), file,
+                     command_line(is_storage ? "corpus" : "check", words, report.job.codec));
 }
 
 }  // namespace
@@ -98,16 +109,19 @@ std::vector<std::string_view> chunks_of(const Example& example) {
   return chunks;
 }
 
-std::string reproduce_command(const Report& report, const std::string& identity) {
+std::string reproduce_command(const Report& report, const Example& example) {
+  // A search's cases are in no job.
+  const bool is_searched = report.options.proves_nothing && example.subject.kind != CaseKind::Document;
+  if (!example.is_case || is_searched) return command_for_file(report, example.subject);
   return fmt::format("{} --case={}", command_line(report.options.command, report.options.arguments, report.job.codec),
-                     shell_word(identity));
+                     shell_word(example.found_in));
 }
 
 std::string test_to_paste(const Report& report, const Example& example) {
   if (example.subject.source.empty()) return "";
   const std::string& module = report.job.codec.name;
   const TestTemplate* body = template_for(report, example);
-  if (body == nullptr || !report.job.codec.command.empty() || !module.contains('.')) return shell_test(report, example);
+  if (body == nullptr || report.job.codec.is_command() || !module.contains('.')) return "";
   const std::string& rule = example.explanation.finding.rule;
   const std::string input =
       body->chunked ? quoted_chunks(report, example) : "source = " + json_quote(example.subject.source);

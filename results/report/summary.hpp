@@ -10,5 +10,7 @@ inline constexpr int kSummaryVersion = 1;
 
 OrderedJson summary_json(const Report& report);
 OrderedJson finding_json(const Finding& finding);
+// classes.jsonl, which schema/finding-class.schema.json describes.
+std::string class_lines(const Report& report);
 
 }  // namespace markproof

@@ -12,9 +12,9 @@ namespace markproof {
 using OrderedJson = nlohmann::ordered_json;
 
 // One line with no final newline, a space after each comma and colon, and no control character to upset a terminal.
-inline std::string json_line(const OrderedJson& value) {
-  const std::string lines = value.dump(0, ' ', false, OrderedJson::error_handler_t::replace);
-  return printable(replace_all(replace_all(lines, ",\n", ", "), "\n", ""));
-}
+std::string json_line(const OrderedJson& value);
+
+// A file's text: a line for each value down to `depth`, with all that is deeper on that value's line.
+std::string json_lines(const OrderedJson& value, std::size_t depth);
 
 }  // namespace markproof

@@ -51,11 +51,26 @@ class Seeded(BaselineCase):
         self.write("job.toml", (self.dir / "job.toml").read_text().replace('"toy"', '"other"'))
         self.assertIn('baseline of the job "toy"', self.assert_untouched_by("--lower", expect=2).stderr)
 
-    def test_an_unlisted_finding_fails_and_no_flag_adds_it(self):
+    def test_an_unlisted_finding_fails_and_only_accept_new_adds_it(self):
         self.codec(serialize=DROPS_BANG + DROPS_HASH)
         done = self.assert_untouched_by("--init", "--lower", "--accept-changed", "--repin=why not", expect=1)
         self.assertEqual([finding["source"] for finding in done.findings], ["#"])
         self.assertEqual(done.summary["new"], 1)
+        self.assert_untouched_by("--accept-new= ", expect=2)
+        self.check("--accept-new=a trade")
+        self.assertEqual(self.listed(), ["!", "#"])
+        self.assert_schema("baseline", self.stored())
+
+    def test_a_failure_that_moves_to_another_rule_is_changed_and_not_fixed(self):
+        self.codec(serialize='if (text === "!") throw new Error("no");')
+        done = self.assert_untouched_by("--lower", expect=1)
+        self.assertEqual((done.summary["changed"], done.summary["new"], done.summary["fixed"]), (1, 0, 0))
+        self.check("--accept-changed")
+        self.assertEqual((self.listed(), self.listed("markdown-throws")), ([], ["!"]))
+
+    def test_a_wider_equality_moves_a_pin(self):
+        self.job(top='baseline = "known.json"', tail="[equality]\nmerge_text = true")
+        self.assertIn("pins moved: equality", self.assert_untouched_by(expect=1).stderr)
 
     def test_a_finding_that_is_gone_fails_until_lowered(self):
         self.codec()
@@ -139,7 +154,7 @@ class Seeded(BaselineCase):
         self.check("--inline=1")
 
     def test_a_run_that_cannot_finish_writes_nothing(self):
-        self.codec(parse='if (text === "> &") return new Map();')
+        self.codec(parse='if (text === "> &") return new Map([[1, 2]]);')
         self.assert_untouched_by("--lower", expect=2)
 
     def test_a_file_as_editors_save_it_is_read(self):
@@ -152,6 +167,28 @@ class Unseeded(BaselineCase):
         self.assertIn("--init makes one", self.check(expect=2).stderr)
         self.write("known.json", "<<<<<<< HEAD\n")
         self.assertRegex(self.assert_untouched_by("--init", expect=2).stderr, r"known\.json: .*line 1")
+
+    def test_a_changed_space_with_the_same_count_moves_a_pin(self):
+        space = 'version = 1\ntokens = ["a", "{}"]\nforms = ["{{}}"]\njoiners = ["\\n"]\n'
+        self.job(top='baseline = "known.json"', tail='[[parts]]\nkind = "classic"\nspaces = ["mine.toml"]')
+        self.write("mine.toml", space.format("#"))
+        self.check("--init")
+        self.write("mine.toml", "# A comment is no change.\n" + space.format("#"))
+        self.check()
+        self.write("mine.toml", space.format("b"))
+        self.assertRegex(self.assert_untouched_by(expect=1).stderr, r"pins moved: space 1 [^,]*\. Nothing")
+
+    def test_a_listed_file_may_not_lose_more(self):
+        self.job(top='baseline = "known.json"', tail='[[parts]]\nkind = "files"\npaths = ["x.md"]')
+        self.write("x.md", "a ~ b\n\nlong *text* here\n")
+        self.codec(serialize='text = text.replace(/~|\\*/g, "");')
+        self.check("--init")
+        self.codec(serialize='text = text.replace(/~|\\*|long/g, "");')
+        self.assertEqual(self.assert_untouched_by("--shrink-steps=0", expect=1).summary["changed"], 1)
+        self.codec(serialize='text = text.replace(/~/g, "");')
+        self.check("--lower")
+        self.codec(serialize='text = text.replace(/~|\\*/g, "");')
+        self.assert_untouched_by(expect=1)
 
     def test_the_file_is_sorted_with_one_finding_on_a_line(self):
         self.codec(serialize='text = text.replace("!", "");')
@@ -177,6 +214,33 @@ class AgainstGit(BaselineCase):
         self.assertIn("has grown since HEAD", self.check("--base=HEAD", expect=1).stderr)
         self.codec()
         self.check("--lower", "--base=HEAD")
+
+    def test_a_net_improvement_lands_and_the_reviewer_sees_why(self):
+        self.codec(serialize='text = text.replace("!", "");')
+        self.check("--init")
+        self.commit()
+        self.codec(serialize=DROPS_HASH)
+        self.check("--accept-new=the escaper was rewritten")
+        self.assertEqual(self.listed(), ["#"])
+        self.assertRegex(
+            self.check("--base=HEAD").stderr, r"accepts 1 new finding, with \d+ fixed.*escaper was rewritten"
+        )
+        stored = self.stored()
+        stored["findings"]["markdown-round-trip"].append(
+            {**stored["findings"]["markdown-round-trip"][0], "identity": '"&"'}
+        )
+        self.write("known.json", json.dumps(stored))
+        self.codec(serialize=DROPS_HASH + 'if (text === "&") return "";')
+        self.assertIn("has grown since HEAD", self.check("--base=HEAD", expect=1).stderr)
+
+    def test_a_renamed_baseline_is_held_to_the_old_one(self):
+        self.check("--init")
+        self.commit()
+        self.check("--baseline=same.json", "--init", "--base=HEAD")
+        self.codec(serialize=DROPS_BANG + DROPS_HASH)
+        done = self.check("--baseline=other.json", "--init", "--base=HEAD", expect=1)
+        self.assertIn("has grown since known.json at HEAD", done.stderr)
+        self.assertIn("a fork", self.check("--baseline=other.json", "--accept-new=a fork", "--base=HEAD").stderr)
 
     def test_init_seeds_only_new_rules_and_those_may_grow(self):
         self.write("codec.mjs", PARSE_ONLY)

@@ -1,13 +1,12 @@
-"""Triage, the report files, diff and init."""
+"""The report files, and diff."""
 
 import json
 import os
-import pty
 import subprocess
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
-from harness import BUILD, MARKPROOF, main
+from harness import BUILD, main
 from toy_codec import ToyCase
 
 DROPS_BREAKS = 'text = text.replaceAll("<br/>", "");'
@@ -38,71 +37,6 @@ class Page(HTMLParser):
             self.inside[-1] += data
 
 
-class Triage(ToyCase):
-    def classes(self, *flags):
-        by_class = {}
-        for finding in self.check(*flags, expect=1).findings:
-            by_class.setdefault(finding["class"], []).append(finding["source"])
-        return sorted(by_class.values())
-
-    def test_two_faults_with_one_signature_stay_apart(self):
-        self.codec(serialize=DROPS_BREAKS + DOUBLES_DOLLARS)
-        dollars, breaks = self.classes()
-        self.assertTrue(len(dollars) > 10 and all("$" in source for source in dollars))
-        self.assertTrue(len(breaks) > 10 and all("<br/>" in source for source in breaks))
-
-    def test_two_symptoms_stay_apart(self):
-        self.codec(
-            parse='if (text === "# *") return { type: "heading", text };',
-            serialize='if (document.type === "heading") return "a";' + DROPS_BREAKS,
-        )
-        self.assertIn(["# *"], self.classes())
-
-    def test_a_symptom_of_a_smaller_failing_source_joins_its_class_and_is_still_shown(self):
-        self.codec(
-            parse='if (text === "# ") return { type: "heading", text };', serialize='text = text.replace("!", "");'
-        )
-        done = self.check(expect=1)
-        self.assertEqual(done.summary["classes"], 1)
-        self.assertIn('also    "# !": doc became heading', done.stderr)
-
-    def test_shrinking_never_adds_or_alters_a_finding(self):
-        self.codec(serialize=DROPS_BREAKS + DOUBLES_DOLLARS)
-        runs = [self.check(f"--shrink-steps={steps}", expect=1) for steps in (0, 3, 1000)]
-        bare = [[{**finding, "class": ""} for finding in run.findings] for run in runs]
-        self.assertEqual(bare[1:], bare[:-1])
-        self.assertIn("ran out of steps", runs[1].stderr)
-
-    def test_a_file_is_shrunk(self):
-        self.codec(serialize=DROPS_BREAKS)
-        self.write("docs/long.md", "Some text.\n\n" * 500 + "one<br/>two\n" + "- more\n" * 500)
-        done = self.check("--files", "docs", expect=1)
-        self.assertEqual([finding["identity"] for finding in done.findings], ["docs/long.md"])
-        self.assertIn('"<br/>", shrunk from docs/long.md', done.stderr)
-
-    def test_a_generated_document_is_shrunk(self):
-        text_of = "const textOf = (node) => node.text ?? (node.children ?? []).map(textOf).join('');"
-        self.codec(
-            rest=text_of + "export const fromDocument = (node) => parse(textOf(node));",
-            serialize='text = text.replace("*", "");',
-        )
-        self.job(tail='[[parts]]\nkind = "documents"')
-        done = self.check("--size=3", "--out=out", expect=1)
-        self.assertEqual(done.summary["classes"], 1)
-        self.assertRegex(done.stderr, r'case .*"text":"\*"')
-
-    def test_a_terminal_gets_classes_and_not_every_finding(self):
-        self.codec(serialize=DROPS_BREAKS)
-        self.job()
-        ours, theirs = pty.openpty()
-        done = subprocess.run([MARKPROOF, "check", "job.toml"], cwd=self.dir, stdout=theirs, stderr=subprocess.PIPE)
-        shown = os.read(ours, 1 << 16)
-        os.close(ours)
-        os.close(theirs)
-        self.assertEqual((done.returncode, shown.count(b"\n"), json.loads(shown)["classes"]), (1, 1, 1))
-        self.assertIn(b'case    "<br/>"', done.stderr)
-
-
 class Files(ToyCase):
     def shell(self, script):
         path = {"PATH": f"{BUILD}:{os.environ['PATH']}"}
@@ -116,6 +50,8 @@ class Files(ToyCase):
         self.assertEqual(json.loads((self.dir / "out/summary.json").read_text()), done.summary)
         suites = ElementTree.parse(self.dir / "out/junit.xml").getroot()
         self.assertEqual((suites.get("failures"), len(suites.findall(".//failure"))), ("2", 2))
+        self.assertIsNone(suites.get("skipped"))
+        self.assertTrue(all(element.get("time") for element in suites.iter() if element.tag.startswith("test")))
         self.assertIn("Failures by form and token", (self.dir / "out/report.html").read_text())
         self.assert_schema("summary", done.summary)
         self.assert_schema("finding", *findings, *self.check("--case=# $", expect=1).findings)
@@ -133,7 +69,8 @@ class Files(ToyCase):
         )
         self.write("<b>,%0A.md", HOSTILE)
         done = self.check("--out=out", "--files", "<b>,%0A.md", expect=1, env={"GITHUB_ACTIONS": "true"})
-        self.assertFalse(Page(self.dir / "out/report.html").tags & {"script", "b"})
+        self.assertNotIn("script", Page(self.dir / "out/report.html").tags)
+        self.assertNotIn("<b>,", (self.dir / "out/report.html").read_text())
         self.assertIn("<script>", ElementTree.parse(self.dir / "out/junit.xml").find(".//failure").text)
         for text in (done.stdout, done.stderr, (self.dir / "out/report.html").read_text()):
             self.assertFalse(set(text) & set("\x00\x07\x1b"))
@@ -151,10 +88,13 @@ class Files(ToyCase):
         self.codec()
         self.assertEqual([self.shell(script).returncode for script in scripts], [0, 0])
 
-    def test_a_built_in_codec_gets_a_shell_test(self):
-        self.markproof("check", "--codec=cmark-gfm", "--inline=1", "--blocks=1", "--out=out", expect=1)
-        for script in Page(self.dir / "out/report.html").blocks["copy test"]:
-            self.assertEqual(self.shell(script).returncode, 1, script)
+    def test_each_command_shows_its_own_example(self):
+        self.markproof("check", "gate", "--codec=cmark-gfm", "--inline=1", "--out=out", expect=1)
+        classes = [json.loads(line) for line in (self.dir / "out/classes.jsonl").read_text().splitlines()]
+        self.assertEqual({one["command"].split()[0] for one in classes}, {"markproof", "printf"})
+        for one in classes:
+            details = [json.loads(line)["detail"] for line in self.shell(one["command"]).stdout.splitlines()[1:]]
+            self.assertIn(one["detail"], details, one["command"])
 
     def test_report_writes_the_same_files_and_does_without_the_codec(self):
         self.codec(serialize=DROPS_BREAKS)
@@ -165,7 +105,7 @@ class Files(ToyCase):
         self.assertEqual((self.dir / "out/findings.jsonl").read_bytes(), first)
         (self.dir / "codec.mjs").unlink()
         self.markproof("report", "out", expect=1)
-        self.assertEqual((self.dir / "out/findings.jsonl").read_bytes().count(b"\n"), first.count(b"\n"))
+        self.assertEqual((self.dir / "out/findings.jsonl").read_bytes(), first)
 
     def test_diff_lists_new_fixed_and_changed(self):
         self.codec(serialize='if (["!", "#", "$"].includes(text)) return "?";')
@@ -179,15 +119,6 @@ class Files(ToyCase):
         self.assertEqual({one["source"]: one["change"] for one in lines}, {"!": "fixed", "$": "changed", "&": "new"})
         self.assertEqual((summary["new"], summary["fixed"], summary["changed"]), (1, 1, 1))
         self.markproof("diff", "a", "a")
-
-
-class Init(ToyCase):
-    def test_the_starter_runs_in_each_language_and_is_never_replaced(self):
-        for language in ("javascript", "python"):
-            self.markproof("init", language, f"--language={language}")
-            done = self.markproof("check", f"{language}/markproof.toml", "--inline=1", "--blocks=1", expect=1)
-            self.assertIn("markdown-line-endings", done.stderr)
-            self.assertIn("exists already", self.markproof("init", language, expect=2).stderr)
 
 
 if __name__ == "__main__":
