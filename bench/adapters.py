@@ -1,6 +1,6 @@
 """External codecs beside a plain Node loop, and the memory of a report on ten million findings.
 
-It takes several minutes. Arguments choose parts and the bound: [nothing] [tiptap] [remark] [findings] [--inline=N]
+It takes several minutes. Arguments choose parts and the bound: [nothing] [prosemirror] [tiptap] [remark] [findings] [--inline=N]
 """
 
 import sys
@@ -15,7 +15,7 @@ SHRINKING: dict[str, list[str]] = {"without shrinking, like the loop": ["--shrin
 
 
 def nothing(bound: str) -> None:
-    done = check(bound, "--jobs=2", f"--codec={HERE / 'nothing.mjs'}")
+    done = check("gate", bound, "--jobs=2", f"--codec={HERE / 'nothing.mjs'}")
     rate = done.summary["cases"] / done.cpu_seconds
     report(f"a codec that does nothing, {bound}", f"{rate:,.0f} cases/CPU-s", "100,000", rate >= 100_000)
 
@@ -26,11 +26,11 @@ def beside_plain_loop(name: str, bound: str) -> None:
     module = READY / f"{name}.mjs"
     with tempfile.TemporaryDirectory() as folder:
         cases = Path(folder) / "cases"
-        cases.write_text(check(bound, "--part=round-trip", "--list").output)
+        cases.write_text(check("gate", bound, "--part=round-trip", "--list").output)
         loop = run("node", HERE / "plain_loop.mjs", module, cases, allowed=(0,))
     report(f"{name} {bound}, plain loop", f"{loop.cpu_seconds:.1f} CPU-s, {loop.wall_seconds:.1f} s")
     for way, flags in SHRINKING.items():
-        ours = check(bound, "--jobs=2", f"--codec={module}", *flags)
+        ours = check("gate", bound, "--jobs=2", f"--codec={module}", *flags)
         if int(loop.output) != ours.summary["findings"]:
             sys.exit(f"the loop found {int(loop.output)} findings, and markproof {ours.summary['findings']}")
         cpu, speed = ours.cpu_seconds / loop.cpu_seconds, loop.wall_seconds / ours.wall_seconds
@@ -50,7 +50,13 @@ def many_findings() -> None:
 
 def main(arguments: list[str]) -> None:
     bound = next((word for word in arguments if word.startswith("--")), "--inline=3")
-    for part in [word for word in arguments if word != bound] or ["nothing", "tiptap", "remark", "findings"]:
+    for part in [word for word in arguments if word != bound] or [
+        "nothing",
+        "prosemirror",
+        "tiptap",
+        "remark",
+        "findings",
+    ]:
         if part == "nothing":
             nothing(bound)
         elif part == "findings":

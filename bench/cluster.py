@@ -34,7 +34,7 @@ class Coordinator:
         flags = ["--bind=tcp://127.0.0.1:0", f"--secret-file={self.secret}", f"--out={folder}", "--shrink-steps=0"]
         log = self.folder / "log"
         with log.open("w") as errors:
-            command = [MARKPROOF, "coordinator", *flags, *args]
+            command = [MARKPROOF, "coordinator", "gate", *flags, *args]
             self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
         while not (said := re.search(r"join at (\S+)\n", log.read_text())):
             assert self.process.poll() is None, log.read_text()
@@ -54,7 +54,7 @@ class Coordinator:
 
     def swarm(self, workers: int, per_second: int, failing: int) -> list[float]:
         """The share of the time for which simulated workers were busy: once all have joined, and in all."""
-        gate = subprocess.run([MARKPROOF, "check"], capture_output=True, check=True)
+        gate = subprocess.run([MARKPROOF, "check", "gate"], capture_output=True, check=True)
         build = json.loads(gate.stdout)["codec_build"]
         command = [BUILD / "swarm", self.endpoint, self.secret, build, workers, per_second, failing]
         printed = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, check=True).stdout

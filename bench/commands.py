@@ -64,7 +64,7 @@ def main() -> None:
     timed("--version", "--version")
     timed("check", "check")
     timed("coordinator --jobs=2", "coordinator", "--jobs=2", "--bind=tcp://127.0.0.1:0", "--linger=0")
-    timed("check --list, the gate", "check", "--list")
+    timed("check --list, the gate", "check", "gate", "--list")
     timed("check --list --inline=4", "check", "--list", "--inline=4")
     timed("check nightly --estimate", "check", "nightly", "--estimate")
     pages()

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <ctime>
 
+#include "base/text.hpp"
 #include "coordinator/serve.hpp"
 #include "jobs/parts/job_workload.hpp"
 #include "worker/crew.hpp"
@@ -74,6 +75,11 @@ Result<coordinator::Served> coordinate(const Job& job, const Workload& workload,
   TRY(store.begin(make_header(job, workload, codec, options)));
   if (job.codec.coverage && store.totals.done.size() > 0 && store.totals.reached.empty()) {
     return fail("--resume: the run began without --coverage, so what its cases reached is not known");
+  }
+  if (const std::uint64_t done = store.totals.done.size(); done > 0) {
+    fmt::print(stderr, "markproof: reusing {} the run in {}, which is of the same job and codec build\n",
+               done == store.header().selection.size() ? "all of" : "what is done of",
+               printable(options.out.value_or("")));
   }
   if (options.bind) std::fprintf(stderr, "markproof: workers can join at %s\n", listener.endpoint().c_str());
   const coordinator::Assignment assignment{.run = store.header().id,

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -10,9 +11,10 @@ from pathlib import Path
 
 from cluster import ClusterCase, descendants, free_port, get, metric
 from harness import MARKPROOF, main
+from toy_codec import module
 
 STOCK = "--codec=cmark-gfm"
-JOB = [STOCK, "--inline=4"]
+JOB = ["gate", STOCK, "--inline=4"]
 QUICK = ["--lease=2", "--shard-time=0.25", "--out=run"]
 needs_root = unittest.skipUnless(os.geteuid() == 0, "needs root")
 
@@ -67,7 +69,7 @@ class Faults(ClusterCase):
         self.write("secret", os.urandom(16).hex())
         shared = [STOCK, "--secret-file=secret"]
         endpoint = "tcp://10.9.0.1:5555"
-        coordinator = ["coordinator", f"--bind={endpoint}", "--inline=4", "--shrink-steps=0", *QUICK, *shared]
+        coordinator = ["coordinator", f"--bind={endpoint}", "gate", "--inline=4", "--shrink-steps=0", *QUICK, *shared]
         run = self.spawn("ip", "netns", "exec", near, MARKPROOF, *coordinator)
         workers = self.spawn(
             "ip", "netns", "exec", far, MARKPROOF, "worker", f"--connect={endpoint}", "--jobs=2", *shared
@@ -115,6 +117,35 @@ class Faults(ClusterCase):
         self.coordinator(*job, "--out=run", "--resume").ends(0)
         self.assertEqual(metric((self.dir / "run/metrics.prom").read_text(), "shards", state="done"), steps)
         self.assertEqual(self.summary("run")["stream_continuations"], self.summary("whole")["stream_continuations"])
+
+
+class Admission(ClusterCase):
+    @needs_root
+    def test_a_coordinator_with_no_secret_admits_only_its_own_user(self):
+        self.dir.chmod(0o755)
+        program = shutil.copy(MARKPROOF, self.dir)
+        run = self.coordinator("gate", "--inline=1")
+        connect = [program, "worker", f"--connect={run.endpoint()}", "--jobs=1"]
+        other = subprocess.run(connect, user=65534, group=65534, capture_output=True, text=True, timeout=100)
+        self.assertEqual(other.returncode, 2)
+        self.assertIn("only processes of its own user", other.stderr)
+        self.worker(run.endpoint()).ends(0)
+        self.assertIn("another user", run.ends(0))
+
+
+class FaultyCodecs(ClusterCase):
+    """Each takes about 35 s, most of it asleep."""
+
+    def test_a_codec_that_fails_on_many_inputs_gets_its_verdict_early(self):
+        hang = "Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);"
+        runs = []
+        for name, fault in {"hang": hang, "crash": "process.exit(3);"}.items():
+            self.write(f"{name}.mjs", module(parse=f'if (source.includes("&")) {fault}'))
+            runs.append(self.start("check", "gate", "--inline=3", f"--codec={name}.mjs", "--jobs=1"))
+        for run in runs:
+            self.assertIn("--keep-going", run.ends(1))
+            self.assertFalse(run.summary()["complete"])
+            self.assertGreater(run.summary()["rules"]["markdown-throws"], 0)
 
 
 if __name__ == "__main__":

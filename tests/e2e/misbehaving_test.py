@@ -122,7 +122,8 @@ class Builds(ToyCase):
         self.codec()
         flags = [f"--codec-command=node {shlex.quote(str(ROOT / 'adapters/shim.mjs'))} codec.mjs", "--out=run"]
         self.assertIn("--codec-id", self.check(*flags, "--resume", expect=2).stderr)
-        self.check(*flags, "--resume", "--codec-id=1")
+        self.assertNotIn("reusing", self.check(*flags, "--resume", "--codec-id=1").stderr)
+        self.assertIn("reusing all", self.check(*flags, "--resume", "--codec-id=1").stderr)
 
 
 class Walks(ToyCase):

@@ -33,30 +33,39 @@ def send_frames(endpoint, messages):
 
 class Network(ClusterCase):
     def test_workers_start_first_and_exit_0(self):
-        self.markproof("check", STOCK, "--shrink-steps=0", "--out=local", expect=1)
+        self.markproof("check", "gate", STOCK, "--shrink-steps=0", "--out=local", expect=1)
         endpoint = f"tcp://127.0.0.1:{free_port()}"
         workers = [self.worker(endpoint, STOCK) for _ in range(2)]
         wait_until(lambda: all(len(descendants(worker.pid)) >= 2 for worker in workers), "the workers to start")
-        self.coordinator(STOCK, "--out=run", bind=endpoint, linger=3).ends(1)
+        self.coordinator("gate", STOCK, "--out=run", bind=endpoint, linger=3).ends(1)
         for worker in workers:
             worker.ends(0)
         self.assert_same_run("run", "local")
 
+    def test_ipv6(self):
+        try:
+            socket.create_server(("::1", 0), family=socket.AF_INET6).close()
+        except OSError:
+            self.skipTest("this machine has no IPv6 loopback")
+        run = self.coordinator("gate", "--inline=1", bind="tcp://[::1]:0")
+        self.worker(run.endpoint()).ends(0)
+        run.ends(0)
+
     def test_either_side_gives_up_alone(self):
-        self.assertIn("no workers", self.coordinator("--give-up=0.3").ends(2))
+        self.assertIn("no workers", self.coordinator("gate", "--give-up=0.3").ends(2))
         self.assertIn("no word", self.worker(f"tcp://127.0.0.1:{free_port()}", "--give-up=0.3").ends(2))
 
     def test_a_bind_beyond_loopback_needs_a_secret(self):
         for flags in (["--bind=tcp://0.0.0.0:0"], ["--bind=tcp://*:0"], ["--bind=ipc://s", "--metrics=0.0.0.0:0"]):
-            self.assertIn("--secret-file", self.markproof("coordinator", *flags, expect=2).stderr)
+            self.assertIn("--secret-file", self.markproof("coordinator", "gate", *flags, expect=2).stderr)
         self.write("short", "hunter2\n")
-        self.assertIn("shorter", self.coordinator("--secret-file=short").ends(2))
+        self.assertIn("shorter", self.coordinator("gate", "--secret-file=short").ends(2))
 
     def test_only_the_right_secret_and_build_get_work(self):
         self.write("secret", "a secret that is long enough\n")
         self.write("as-saved-on-windows", "\ufeffa secret that is long enough\r\n")
         self.write("wrong", "another secret that is long enough\n")
-        run = self.coordinator(STOCK, "--secret-file=secret", "--out=run")
+        run = self.coordinator("gate", STOCK, "--secret-file=secret", "--out=run")
         strangers = {
             "no --secret-file": self.worker(run.endpoint(), STOCK),
             "its secret is not the one": self.worker(run.endpoint(), STOCK, "--secret-file=wrong"),
@@ -78,12 +87,12 @@ class Network(ClusterCase):
 
     def test_a_worker_never_runs_the_coordinators_codec(self):
         self.write("codec.py", "open('loaded', 'a').write('x')\ndef parse(source): return source\n")
-        run = self.coordinator("--codec=codec.py")
+        run = self.coordinator("gate", "--codec=codec.py")
         self.assertIn("codec build", self.worker(run.endpoint()).ends(2))
         self.assertEqual((self.dir / "loaded").read_text(), "x")
 
     def test_bad_frames_are_dropped_and_counted(self):
-        run = self.coordinator()
+        run = self.coordinator("gate")
         bad = [[b""], [b"not a message"], [b"\x08\0\0\0MKPF" + b"\xff" * 40], [b"two", b"frames"], [bytes(65 << 20)]]
         with send_frames(run.endpoint(), bad):
             run.reaches("bad_frames_total", len(bad))
@@ -95,7 +104,7 @@ class Network(ClusterCase):
     def test_prometheus_scrapes_a_run_and_the_gateway_outlives_it(self):
         server, gateway = (f"127.0.0.1:{free_port()}" for _ in range(2))
         self.spawn("prometheus-pushgateway", f"--web.listen-address={gateway}", "--persistence.file=")
-        run = self.coordinator(STOCK, "--out=run", f"--pushgateway=http://{gateway}")
+        run = self.coordinator("gate", STOCK, "--out=run", f"--pushgateway=http://{gateway}")
         own = urllib.parse.urlsplit(run.metrics_url()).netloc
         scrape = {"job_name": "markproof", "honor_labels": True, "static_configs": [{"targets": [own, gateway]}]}
         self.write("prometheus.yml", json.dumps({"global": {"scrape_interval": "200ms"}, "scrape_configs": [scrape]}))
@@ -123,7 +132,7 @@ class Network(ClusterCase):
 
         last_pass = metric(get(f"http://{gateway}/metrics")[1], "last_complete_timestamp_seconds")
         self.assertGreater(last_pass, 0)
-        stopped = self.coordinator(STOCK, f"--pushgateway={gateway}")
+        stopped = self.coordinator("gate", STOCK, f"--pushgateway={gateway}")
         stopped.reaches("running", 1)
         stopped.process.send_signal(signal.SIGTERM)
         stopped.ends(2)

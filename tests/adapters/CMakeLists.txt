@@ -1,0 +1,1 @@
+markproof_tests(markproof::codec)
