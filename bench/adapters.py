@@ -1,6 +1,7 @@
 """External codecs beside a plain Node loop, and the memory of a report on ten million findings.
 
-It takes several minutes. Arguments choose parts and the bound: [nothing] [prosemirror] [tiptap] [remark] [findings] [--inline=N]
+It takes several minutes. Arguments choose parts and the bound:
+[nothing] [prosemirror] [tiptap] [remark] [findings] [--inline=N]
 """
 
 import sys
