@@ -29,7 +29,7 @@ function hasPrivateFields(prototype) {
 function hiddenKind(value) {
   if (typeof value.then === "function") return "a Promise (is an `await` missing?)";
   const tag = Object.prototype.toString.call(value).slice("[object ".length, -1);
-  if (/^(Weak)?(Map|Set|Ref)$|^(RegExp|ArrayBuffer|DataView)$|Generator$|Iterator$/.test(tag) && value.size !== 0) {
+  if (/^(Weak)?(Map|Set|Ref)$|^(RegExp|ArrayBuffer|DataView)$|Generator$|Iterator$/.test(tag)) {
     return `a ${tag}`;
   }
   if (hasPrivateFields(Object.getPrototypeOf(value))) return `a ${value.constructor.name} with private fields`;

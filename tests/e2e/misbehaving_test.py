@@ -76,7 +76,7 @@ class Blindness(ToyCase):
             self.codec(parse=f'if (source === "> a") return {{ text, blocks: [{{ inner: {value} }}] }};')
             self.assertIn(f"document.blocks[0].inner is a {kind}", self.check(expect=2).stderr)
         visible = "new (class { #text = text; toJSON() { return this.#text; } })()"
-        self.codec(parse=f"return {{ text: {visible}, none: new Map(), when: new Date(0) }};")
+        self.codec(parse=f"return {{ text: {visible}, when: new Date(0) }};")
         self.check()
 
 
