@@ -1,59 +1,80 @@
-// markproof convert: one file, standard input, or a folder.
-#include "codec/convert.hpp"
-
-#include <algorithm>
-#include <array>
+// markproof convert: one file, standard input, a folder or a space export.
 #include <cstdio>
 #include <map>
 
 #include "base/files.hpp"
+#include "base/platform/child.hpp"
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "cli/allocator.hpp"
 #include "cli/command.hpp"
+#include "cli/convert/plan.hpp"
 
 namespace markproof::cli {
 
 namespace {
 
-namespace fs = std::filesystem;
-
-struct SyntaxName {
-  std::string_view name;
-  Syntax syntax;
-  std::string_view extension;  // of the files that are written
-};
-constexpr std::array<SyntaxName, 3> kSyntaxes{
-    {{"markdown", Syntax::Markdown, ".md"}, {"storage", Syntax::Storage, ".xhtml"}, {"json", Syntax::Json, ".json"}}};
-
-const SyntaxName& syntax_named(std::string_view name) { return *std::ranges::find(kSyntaxes, name, &SyntaxName::name); }
-
-Result<std::vector<fs::path>> files_in(const fs::path& folder, Syntax syntax) {
-  if (syntax == Syntax::Markdown) return find_files(folder, {".md", ".markdown"});
-  return syntax == Syntax::Storage ? find_files(folder, {".xhtml", ".xml"}) : find_files(folder, {".json"});
+Syntax syntax_named(std::string_view name) {
+  return name == "markdown" ? Syntax::Markdown : name == "storage" ? Syntax::Storage : Syntax::Json;
 }
 
-bool is_folder(const fs::path& path) {
-  std::error_code error;
-  return fs::is_directory(path, error);
+void tell(std::string_view lines) { std::fputs(printable(lines).c_str(), stderr); }
+
+// What became of one document of a folder travels as one byte, which is an Arrival or this, and then its messages.
+constexpr char kNotConverted = 0x7F;
+
+std::string convert_planned(const PlannedRoute& planned, const Folders& folders, FileConverter& converter) {
+  const Route& route = planned.route;
+  if (!planned.refusal.empty()) return kNotConverted + planned.refusal + "\n";
+  std::string messages;
+  if (folders.base && !route.base)
+    messages = fmt::format("{}: no base page in {}, so it is a new page\n", route.input.name, *folders.base);
+  if (route.base && route.base->key != route.input.key)
+    messages = fmt::format("{}: by its record, its page is {}\n", route.input.name, route.base->name);
+  const Result<Arrival> arrival = converter.convert_file(route, messages);
+  return arrival ? static_cast<char>(*arrival) + messages : kNotConverted + messages + arrival.error().message + "\n";
 }
 
-void tell(std::string_view message) { std::fprintf(stderr, "%s\n", printable(message).c_str()); }
-
-// One file's way through a conversion. Without an output it goes to standard output.
-struct Route {
-  fs::path input;
-  std::optional<fs::path> base;
-  std::optional<fs::path> output;
-};
-
-enum class Outcome : std::uint8_t { Converted, Unchanged, Differs };
+// A bad file does not stop the others. The Markdown reader takes one caller at a time, so each core gets a process,
+// which takes every nth document; their messages are shown in the order of the documents.
+Result<Verdict> convert_folder(const Folders& folders, const ConvertOptions& options) {
+  const std::vector<PlannedRoute> plan = TRY(plan_routes(folders, options));
+  const std::size_t shares = std::min(usable_cores(), plan.size());
+  FileConverter converter(options);
+  std::vector<Child> children;
+  for (std::size_t share = 0; share < shares && shares > 1; ++share) {
+    children.push_back(TRY(Child::start(Child::Group::Parents, [&](int socket) {
+      for (std::size_t at = share; at < plan.size(); at += shares) {
+        if (!write_frame(socket, convert_planned(plan[at], folders, converter))) return 1;
+      }
+      return 0;
+    })));
+  }
+  std::map<char, std::size_t> counts;
+  for (std::size_t at = 0; at < plan.size(); ++at) {
+    const auto report =
+        children.empty() ? convert_planned(plan[at], folders, converter) : read_frame(children[at % shares].socket());
+    if (!report)
+      return fail("{}: the process that was converting it {}", plan[at].route.input.name,
+                  describe_status(children[at % shares].kill()));
+    ++counts[report->front()];
+    tell(std::string_view(*report).substr(1));
+  }
+  const auto count = [&](Arrival arrival) { return counts[static_cast<char>(arrival)]; };
+  tell(fmt::format("Wrote {} of {} files to {}{}.\n", count(Arrival::Converted) + count(Arrival::Unchanged),
+                   plan.size(), folders.out,
+                   folders.base ? fmt::format("; {} differ from their base pages", count(Arrival::Converted)) : ""));
+  if (counts[kNotConverted] > 0)
+    return fail("{} of {} files could not be converted", counts[kNotConverted], plan.size());
+  return count(Arrival::Differs) > 0 ? Verdict::Fail : Verdict::Pass;
+}
 
 class Convert : public Command {
  public:
   std::vector<Flag> flags() override {
     const std::vector<std::string> syntaxes{"markdown", "storage", "json"};
     return {
-        {"input", &input_, "A file, a folder, or - for standard input", "PATH", {}, true},
+        {"input", &input_, "A file, a folder, a space export, or - for standard input", "PATH", {}, true},
         {"--from", &from_, "The input's format", "FORMAT", syntaxes, true},
         {"--to", &to_, "The output's format", "FORMAT", syntaxes, true},
         {"--mode",
@@ -61,89 +82,43 @@ class Convert : public Command {
          "Write one canonical spelling (the default), or keep the source's (the default with --base)",
          "MODE",
          {"normalising", "preserving"}},
-        {"--base", &base_, "The page that the Markdown was exported from; for a folder, the folder of pages",
+        {"--base", &base_, "The page to push onto, as it is now; for a folder, the folder of pages", "PAGE.xhtml"},
+        {"--ancestor", &ancestor_, "That page as it was exported, to merge with what others have changed since",
          "PAGE.xhtml"},
         {"--out", &out_, "The file to write in place of standard output; for a folder, the folder to write", "PATH"},
+        {"--force", &force_, "Replace files and push Markdown even where that may lose somebody's work"},
     };
   }
 
   Result<Verdict> run() override {
     if (base_ && to_ != "storage") return fail("--base needs --to=storage");
-    if (base_ == "-" && input_ == "-") return fail("the input and --base cannot both be standard input");
+    if (ancestor_ && (!base_ || from_ != "markdown")) return fail("--ancestor needs --from=markdown and --base");
+    if ((input_ == "-" ? 1 : 0) + (base_ == "-" ? 1 : 0) + (ancestor_ == "-" ? 1 : 0) > 1)
+      return fail("only one of the input, --base and --ancestor can be standard input");
     prefer_huge_pages();
-    if (is_folder(input_)) return convert_folder();
-    return TRY(convert_file({input_, base_, out_})) == Outcome::Differs ? Verdict::Fail : Verdict::Pass;
+    ConvertOptions options{.from = syntax_named(from_), .to = syntax_named(to_), .force = force_};
+    if (mode_) options.mode = mode_ == "preserving" ? Mode::Preserving : Mode::Normalising;
+    const bool is_folder = holds_documents(input_, options.from);
+    for (const std::optional<std::string>& pages : {base_, ancestor_}) {
+      if (!pages || holds_documents(*pages, Syntax::Storage) == is_folder) continue;
+      return is_folder ? fail("{} is a folder, so {} must be the folder of its pages or a space export", input_, *pages)
+                       : fail("{} holds many pages, so the input must be a folder", *pages);
+    }
+    if (!is_folder) return convert_one(options);
+    if (!out_ || is_stream(*out_))
+      return fail("{} holds many documents, so name the folder to write with --out=DIR", input_);
+    return convert_folder({input_, *out_, base_, ancestor_}, options);
   }
 
  private:
-  [[nodiscard]] Result<Outcome> convert_file(const Route& route) const {
-    const std::string name = route.input == "-" ? "standard input" : route.input.string();
-    const std::string source = TRY(read_file(route.input));
-    const std::string base = route.base ? TRY(read_file(*route.base)) : "";
-    ConvertOptions options{syntax_named(from_).syntax, syntax_named(to_).syntax};
-    if (mode_) options.mode = mode_ == "preserving" ? Mode::Preserving : Mode::Normalising;
-    if (route.base) options.base = base;
-    const std::string base_name = route.base.value_or("").string();
-    options.name = name;
-    options.base_name = base_name;
-    const Conversion result = TRY(convert(source, options));
-    for (const confluence::Event& event : result.events) {
-      tell(fmt::format("{}{}: {}: {}", name, event.line > 0 ? fmt::format(":{}", event.line) : "", name_of(event.kind),
-                       event.message));
-    }
-    if (!result.difference.empty()) {
-      tell(fmt::format("{}: nothing is written, since the result does not read back as the input: {}", name,
-                       result.difference));
-      return Outcome::Differs;
-    }
-    if (route.output) {
-      TRY(write_file(*route.output, result.output));
-    } else {
-      std::fwrite(result.output.data(), 1, result.output.size(), stdout);
-    }
-    if (result.unchanged) tell(name + ": unchanged");
-    return result.unchanged ? Outcome::Unchanged : Outcome::Converted;
-  }
-
-  [[nodiscard]] Result<std::vector<Route>> plan_folder() const {
-    if (!out_) return fail("{} is a folder, so name the folder to write with --out=DIR", input_);
-    if (base_ && !is_folder(*base_)) return fail("{} is a folder, so --base must be the folder of its pages", input_);
-    std::map<fs::path, fs::path> bases;
-    for (const fs::path& page : base_ ? TRY(files_in(*base_, Syntax::Storage)) : std::vector<fs::path>()) {
-      bases.emplace(page.lexically_relative(*base_).replace_extension(), page);
-    }
-    std::vector<Route> routes;
-    std::map<fs::path, fs::path> inputs;
-    for (const fs::path& file : TRY(files_in(input_, syntax_named(from_).syntax))) {
-      const fs::path stem = file.lexically_relative(input_).replace_extension();
-      const fs::path output = (*out_ / stem).concat(syntax_named(to_).extension);
-      if (const auto [other, is_first] = inputs.emplace(stem, file); !is_first) {
-        return fail("{} and {} would both be written to {}", other->second.string(), file.string(), output.string());
-      }
-      const auto base = bases.find(stem);
-      routes.push_back({file, base != bases.end() ? std::optional(base->second) : std::nullopt, output});
-    }
-    if (routes.empty()) return fail("{} holds no {} files", input_, syntax_named(from_).extension);
-    return routes;
-  }
-
-  // A bad file does not stop the others.
-  [[nodiscard]] Result<Verdict> convert_folder() const {
-    const std::vector<Route> routes = TRY(plan_folder());
-    std::map<Outcome, std::size_t> counts;
-    std::size_t refused = 0;
-    for (const Route& route : routes) {
-      if (base_ && !route.base)
-        tell(fmt::format("{}: no base page in {}, so it is a new page", route.input.string(), *base_));
-      const Result<Outcome> outcome = convert_file(route);
-      if (!outcome) tell(outcome.error().message);
-      ++(outcome ? counts[*outcome] : refused);
-    }
-    const std::size_t written = counts[Outcome::Converted] + counts[Outcome::Unchanged];
-    tell(fmt::format("Wrote {} of {} files to {}{}.", written, routes.size(), *out_,
-                     base_ ? fmt::format("; {} differ from their base pages", counts[Outcome::Converted]) : ""));
-    if (refused > 0) return fail("{} of {} files could not be converted", refused, routes.size());
-    return counts[Outcome::Differs] > 0 ? Verdict::Fail : Verdict::Pass;
+  [[nodiscard]] Result<Verdict> convert_one(const ConvertOptions& options) const {
+    Route route{.input = document_in_file(input_), .output = out_.value_or("-")};
+    if (base_) route.base = document_in_file(*base_);
+    if (ancestor_) route.ancestor = document_in_file(*ancestor_);
+    std::string messages;
+    const Result<Arrival> arrival = FileConverter(options).convert_file(route, messages);
+    tell(messages);
+    return TRY(arrival) == Arrival::Differs ? Verdict::Fail : Verdict::Pass;
   }
 
   std::string input_;
@@ -151,7 +126,9 @@ class Convert : public Command {
   std::string to_;
   std::optional<std::string> mode_;
   std::optional<std::string> base_;
+  std::optional<std::string> ancestor_;
   std::optional<std::string> out_;
+  bool force_ = false;
 };
 
 const Register<Convert> kConvert("convert", "Convert between Markdown, Confluence storage and JSON, losing nothing",

@@ -27,10 +27,14 @@ inline std::string unedited_fault(std::string_view storage) {
   if (!page) return "refused: " + page.error().message;
   if (const std::string same = write(*page, Mode::Preserving); same != storage) return "R1 gives " + same;
   if (read_value(storage).value() != *page) return "the page reads differently without origins";
-  const std::string exported = markdown::write(*page);
+  const std::string exported = export_markdown(*page);
   const Result<std::string> pushed = to_storage(exported, storage, Mode::Preserving);
   if (pushed != storage)
     return fmt::format("R3 gives {}\n  of {}", pushed ? *pushed : pushed.error().message, exported);
+  // The Markdown codec's own spelling of the tree is that of version 0.1.0.
+  const Result<std::string> old = to_storage(markdown::write(*page), storage, Mode::Preserving);
+  if (old != storage)
+    return fmt::format("the old spelling gives {}\n  of {}", old ? *old : old.error().message, markdown::write(*page));
   for (const bool with_base : {true, false}) {
     const auto canonical = to_storage(exported, with_base ? std::optional(storage) : std::nullopt, Mode::Normalising);
     if (!canonical) return "refused: " + canonical.error().message;

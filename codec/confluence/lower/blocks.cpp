@@ -4,8 +4,8 @@
 #include "codec/confluence/lower/lowering.hpp"
 #include "codec/confluence/model/normalise.hpp"
 #include "codec/confluence/model/origins.hpp"
-#include "codec/confluence/model/steps.hpp"
 #include "codec/confluence/model/structure.hpp"
+#include "codec/confluence/model/styles.hpp"
 #include "codec/confluence/model/tables.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/confluence/read/fragments.hpp"
@@ -33,6 +33,16 @@ void expand_details(Node& block) {
   Node macro = as_container(std::move(call));
   macro.children = std::move(block.children);
   block = std::move(macro);
+}
+
+// Confluence shows an `ac:image`, so text that holds an `img` is written anew.
+void forget_html_images(Node& block) {
+  if (block.kind == Kind::CodeBlock || spelling_of(block) == nullptr ||
+      !block.origin->extra.get(kInner).contains("<img"))
+    return;
+  auto origin = std::make_shared<Origin>(*block.origin);
+  origin->extra = {{std::string(kInner), ""}};
+  block.origin = std::move(origin);
 }
 
 // mdd starts an export with a notice and the page's title, and leaves both out when it pushes.
@@ -101,7 +111,9 @@ class BlockLowerer {
     for (Node& block : read) {
       for_each_node(block, [](Node& node) {
         if (is_element(node, "div") && node.attributes.has(kDetailsMark)) expand_details(node);
+        forget_html_images(node);
       });
+      show_styles(block);
     }
     append_all(out, std::move(read));
     return at;
@@ -132,7 +144,7 @@ class BlockLowerer {
       case Kind::FootnoteDefinition: return lower_footnote(std::move(block), out);
       case Kind::MathBlock:
         lowering_.raise(EventKind::Math, "math becomes code");
-        return lower_code({Kind::CodeBlock, std::move(block.text), {{"info", "latex"}}}, out);
+        return lower_code({Kind::CodeBlock, std::move(block.text)}, out);
       case Kind::CodeBlock: return lower_code(std::move(block), out);
       case Kind::List: return lower_list(std::move(block), out);
       case Kind::Container: return lower_container(std::move(block), out);
@@ -225,8 +237,7 @@ class BlockLowerer {
     return {};
   }
 
-  void lower_alert(Node& quote) const {
-    lowering_.raise(EventKind::Rewritten, "a quote that opens with [!...] becomes a callout");
+  static void lower_alert(Node& quote) {
     Node callout = as_container({std::string(alert_name(quote))});
     Nodes& inlines = quote.children.front().children;
     inlines.front().text.erase(0, inlines.front().text.find(']') + 1);
@@ -351,7 +362,7 @@ class BlockLowerer {
 
 }  // namespace
 
-Result<Node> lower(Node document, Events* events) {
+Result<Node> lower_model(Node document, Events* events) {
   TRY(BlockLowerer(events).lower_document(document));
   fold_tables(document);
   normalise_layout(document);

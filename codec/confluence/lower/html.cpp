@@ -132,7 +132,10 @@ bool HtmlTidier::add_tag(const Tag& tag) {
   close_implied_by(tag.name);
   out_ += tag.name == "details" ? fmt::format("<div {}=\"\"", kDetailsMark) : "<" + tag.name;
   for (const auto& [name, value] : tag.attributes) {
-    if (name != kDetailsMark) append_xml_attribute(out_, name, value);
+    const bool aligns = name == "align" && !tag.attributes.has("style") &&
+                        (heading_level(tag.name) > 0 || is_one_of(tag.name, {"p", "td", "th"}));
+    if (aligns) append_xml_attribute(out_, "style", concat({"text-align: ", ascii_lower(value), ";"}));
+    if (!aligns && name != kDetailsMark) append_xml_attribute(out_, name, value);
   }
   // Past the limit the result is refused anyway, and the stack that each end tag searches stays short.
   const bool empty = tag.empty || is_void_tag(tag.name) || open_.size() > kMaxXmlDepth;

@@ -29,6 +29,8 @@ struct Lowering {
   [[nodiscard]] Result<Call> canonical_call(const Node& node, const CallSyntax& syntax = kMacroSyntax) const;
 };
 
+// As `lower`, for a document that is not in the spelling of exports.
+Result<Node> lower_model(Node document, Events* events = nullptr);
 Result<> lower_inlines(std::vector<Node>& inlines, bool whole_line, Lowering& lowering);
 
 // The name of the anchor that a footnote's definition gets.

@@ -54,37 +54,16 @@ bool is_hidden_key(std::string_view key) {
                          "original-width", "custom-width", "title", "tooltip"});
 }
 
-std::string percent_encode(std::string_view text) {
-  std::string out;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80 || is_alnum(c) || std::string_view("-._~:,@!'").contains(c)) {
-      out += c;
-    } else {
-      constexpr std::string_view kDigits = "0123456789ABCDEF";
-      out.append({'%', kDigits[byte / 16], kDigits[byte % 16]});
-    }
-  }
-  return out;
+constexpr std::string_view kKeyMark = "ac-";
+
+bool is_known_key(std::string_view key) {
+  return is_resource_key(key) || is_hidden_key(key) || !owner_of(key).empty() ||
+         is_one_of(key, {"anchor", "alt", "align", "border", "class", "height", "hspace", "queryparams", "src", "style",
+                         "thumbnail", "vspace", "width"});
 }
 
 // Slashes are harmless except in a page's title, and dates and URLs read better with them.
 std::string encode_value(std::string_view text) { return replace_all(percent_encode(text), "%2F", "/"); }
-
-std::string percent_decode(std::string_view text) {
-  std::string out;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    unsigned byte = 0;
-    const char* digits = text.data() + at + 1;
-    if (text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-      out += static_cast<char>(byte);
-      at += 2;
-    } else {
-      out += text[at];
-    }
-  }
-  return check_utf8(out) && find_forbidden_character(out) == std::string::npos ? out : std::string(text);
-}
 
 // Reads `SPACE/My+Page`, as mdd's documentation spells a page, or a plain title.
 std::string read_title(std::string_view path, const std::string& space_key, Address& address) {
@@ -133,6 +112,35 @@ void append_resource(std::string& out, const Scheme& scheme, std::string_view ta
 
 }  // namespace
 
+std::string percent_encode(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (byte >= 0x80 || is_alnum(c) || std::string_view("-._~:,@!'").contains(c)) {
+      out += c;
+    } else {
+      constexpr std::string_view kDigits = "0123456789ABCDEF";
+      out.append({'%', kDigits[byte / 16], kDigits[byte % 16]});
+    }
+  }
+  return out;
+}
+
+std::string percent_decode(std::string_view text) {
+  std::string out;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned byte = 0;
+    const char* digits = text.data() + at + 1;
+    if (text[at] == '%' && at + 2 < text.size() && std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+      out += static_cast<char>(byte);
+      at += 2;
+    } else {
+      out += text[at];
+    }
+  }
+  return check_utf8(out) && find_forbidden_character(out) == std::string::npos ? out : std::string(text);
+}
+
 std::optional<Address> parse_address(std::string_view url) {
   const std::size_t colon = url.find(':');
   if (!url.starts_with(kSchemePrefix) || colon == std::string_view::npos) return std::nullopt;
@@ -165,6 +173,24 @@ std::string to_url(const Address& address) {
   }
   return url;
 }
+
+std::string unknown_key(std::string_view url) {
+  for (std::size_t at = 0; (at = url.find(';', at)) != std::string_view::npos;) {
+    ++at;
+    const std::string_view key = url.substr(at, url.find_first_of("=;", at) - at);
+    if (!is_known_key(key) && !key.starts_with(kKeyMark)) return std::string(key);
+  }
+  return {};
+}
+
+std::string with_marked_keys(const Address& address) {
+  Address marked{address.scheme, address.target};
+  for (const auto& [key, value] : address.parameters)
+    marked.parameters[is_known_key(key) ? key : concat({kKeyMark, key})] = value;
+  return to_url(marked);
+}
+
+std::string without_marked_keys(std::string_view url) { return replace_all(url, concat({";", kKeyMark}), ";"); }
 
 std::optional<Address> read_resource(const XmlNode& resource) {
   const Scheme* scheme = resource.is_element() ? scheme_by(&Scheme::tag, resource.name) : nullptr;

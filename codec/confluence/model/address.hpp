@@ -25,6 +25,16 @@ struct Address {
 std::optional<Address> parse_address(std::string_view url);
 std::string to_url(const Address& address);
 
+// The first key of an address that Confluence is not known to have, or "". An attribute that has such a name on a
+// page is written `ac-NAME`.
+std::string unknown_key(std::string_view url);
+// The URL with that prefix on each such key, and the reverse.
+std::string with_marked_keys(const Address& address);
+std::string without_marked_keys(std::string_view url);
+
+std::string percent_encode(std::string_view text);
+std::string percent_decode(std::string_view text);
+
 // The address of an `ri:` element, or nothing if it holds more than an address can say.
 std::optional<Address> read_resource(const XmlNode& resource);
 // Adds the attributes of an `ac:link` or `ac:image` that Markdown shows.

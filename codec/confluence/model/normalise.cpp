@@ -128,6 +128,19 @@ std::string plain_text(const std::vector<Node>& nodes) {
   return text;
 }
 
+std::string one_line(std::string_view text) {
+  std::string line;
+  for (const char c : trim(text)) {
+    if (!is_space(c) || !line.ends_with(' ')) line += is_space(c) ? ' ' : c;
+  }
+  return line;
+}
+
+std::string without_spaces(std::string text) {
+  std::erase_if(text, is_space);
+  return text;
+}
+
 void normalise_inlines(std::vector<Node>& inlines, bool whole_line) {
   for (const auto pass : {collapse_soft_breaks, hoist_edge_spaces, trim_around_breaks}) pass(inlines);
   if (whole_line) trim_line_edges(inlines);
@@ -154,10 +167,11 @@ std::string_view alert_name(const Node& quote) {
   const std::string_view text = inlines.front().text;
   const std::size_t end = text.find(']');
   if (end == std::string_view::npos) return {};
+  // Each macro has the colour of its alert on GitHub.
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kAlerts{{{"info", "info"},
                                                                                   {"tip", "tip"},
-                                                                                  {"note", "note"},
-                                                                                  {"warning", "warning"},
+                                                                                  {"note", "info"},
+                                                                                  {"warning", "note"},
                                                                                   {"panel", "panel"},
                                                                                   {"important", "note"},
                                                                                   {"caution", "warning"}}};

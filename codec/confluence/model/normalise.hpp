@@ -14,6 +14,9 @@ void normalise_inlines(std::vector<Node>& inlines, bool whole_line);
 
 // The text of inlines or blocks, without markup.
 std::string plain_text(const std::vector<Node>& nodes);
+// The text with one space for each run of whitespace, and none at its ends; and with none at all.
+std::string one_line(std::string_view text);
+std::string without_spaces(std::string text);
 // Whether the inlines are whitespace at most.
 bool is_blank(const std::vector<Node>& inlines);
 

@@ -112,7 +112,7 @@ bool shows_attribute(std::string_view tag, std::string_view name) {
   const bool free_form =
       mark_kind(tag) == Kind::Span || (is_element_tag(tag) && !is_one_of(tag, {"p", "ul", "li", "blockquote"}));
   // The Markdown codec keeps data-markproof for its own use, and HTML has no letter case in names.
-  return free_form && !is_id_attribute(name) && name != "data-markproof" && is_plain_key(name) &&
+  return free_form && !is_id_attribute(name) && name != "data-markproof" && name != kTagMark && is_plain_key(name) &&
          name == ascii_lower(name);
 }
 

@@ -29,6 +29,9 @@ inline constexpr std::string_view kRawMacro = "confluence:xml";
 inline constexpr std::string_view kEmoticon = "confluence:emoticon";
 inline constexpr std::string_view kPlaceholder = "confluence:placeholder";
 
+// The attribute by which an HTML tag in Markdown says what it stands for.
+inline constexpr std::string_view kTagMark = "data-confluence";
+
 inline constexpr std::string_view kCommentMarker = "ac:inline-comment-marker";
 // The name that Confluence gives each emoji that is not one of its classic emoticons.
 inline constexpr std::string_view kAnyEmoji = "blue-star";

@@ -7,6 +7,7 @@
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/steps.hpp"
 #include "codec/confluence/model/structure.hpp"
+#include "codec/confluence/model/styles.hpp"
 #include "codec/confluence/model/tables.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/confluence/read/fragments.hpp"
@@ -305,10 +306,13 @@ class BlockReader {
   bool keeps_origins_;
 };
 
-Result<Node> read_page(std::string_view storage, Events* events, bool keeps_origins) {
+Result<Node> read_page(std::string_view storage, Events* events, bool keeps_origins, bool shows_styles = true) {
   const Xml xml = TRY(Xml::parse(storage));
   Fallbacks fallbacks(storage, events);
-  Node document = BlockReader(fallbacks, keeps_origins).with_blocks({Kind::Document}, xml.root(), xml.root());
+  const bool styled = shows_styles && may_have_telling_style(storage);
+  Node document = BlockReader(fallbacks, keeps_origins || styled).with_blocks({Kind::Document}, xml.root(), xml.root());
+  if (styled) show_styles(document);
+  if (styled && !keeps_origins) for_each_node(document, [](Node& node) { node.origin = nullptr; });
   fold_tables(document);
   normalise_layout(document);
   return document;
@@ -323,5 +327,7 @@ Node read_unfolded(const Xml& xml, Fallbacks& fallbacks) {
 Result<Node> read(std::string_view storage, Events* events) { return read_page(storage, events, true); }
 
 Result<Node> read_value(std::string_view storage, Events* events) { return read_page(storage, events, false); }
+
+Result<Node> read_without_styles(std::string_view storage) { return read_page(storage, nullptr, true, false); }
 
 }  // namespace markproof::confluence

@@ -62,4 +62,7 @@ Node as_emoticon_macro(const Node& node);
 // A Document with its tables unfolded, and not settled.
 Node read_unfolded(const Xml& xml, Fallbacks& fallbacks);
 
+// As `read`, but no style is shown. That is the page as Markdown without a record knows it.
+Result<Node> read_without_styles(std::string_view storage);
+
 }  // namespace markproof::confluence

@@ -107,7 +107,14 @@ void move_column_widths(const Outline& edited, const Outline& base, std::size_t 
   const std::string_view gap = gaps.front().bytes;
   const std::size_t begin = gap.find("<colgroup");
   const std::size_t end = gap.find("</colgroup>");
-  if (cells.size() == former.size() || begin >= end || end == std::string_view::npos ||
+  // Two cells that have changed places in the first row alone have left their columns behind.
+  const auto is_reordered = [&](std::size_t row) {
+    return !std::ranges::is_sorted(children_of(edited, row), {},
+                                   [&](std::size_t cell) { return edited[cell].partner; });
+  };
+  const auto is_paired = [&](std::size_t cell) { return edited[cell].partner != kUnpaired; };
+  const bool moved = std::ranges::all_of(cells, is_paired) && is_reordered(rows.front()) && is_reordered(rows.back());
+  if ((cells.size() == former.size() && !moved) || begin >= end || end == std::string_view::npos ||
       !std::ranges::all_of(node.children, as_wide))
     return;
   const std::size_t inner = gap.find('>', begin) + 1;

@@ -10,7 +10,7 @@ namespace markproof::confluence {
 // The base's origin; but attributes that were typed as HTML, such as a cell's colour, win over those that it hid.
 std::shared_ptr<const Origin> with_typed_attributes(const Origin& typed, const std::shared_ptr<const Origin>& base);
 
-// When a table gains or loses columns, the widths of the others go with their cells.
+// When a table gains, loses or reorders columns, their widths go with their cells.
 void move_column_widths(const Outline& edited, const Outline& base, std::size_t table);
 
 // When a paragraph among the parent's children is split, or joined with its neighbours, the anchors of comments and

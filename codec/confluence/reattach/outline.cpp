@@ -58,18 +58,22 @@ WordBag bag_of(const Node& block) {
   return bag;
 }
 
-// Dice's coefficient.
-double shared_share(const WordBag& left, const WordBag& right) {
-  const auto [small, large] =
-      std::minmax(left, right, [](const WordBag& a, const WordBag& b) { return a.size() < b.size(); });
-  if (small.empty() || 2 * double(small.size()) < kAlikeNearby * double(small.size() + large.size())) return 0;
+std::size_t count_shared(const WordBag& small, const WordBag& large) {
   std::size_t shared = 0;
   auto at = large.begin();
   for (const std::uint64_t word : small) {
     while (at != large.end() && *at < word) ++at;
     if (at != large.end() && *at == word) ++shared;
   }
-  return 2 * double(shared) / double(small.size() + large.size());
+  return shared;
+}
+
+// Dice's coefficient.
+double shared_share(const WordBag& left, const WordBag& right) {
+  const auto [small, large] =
+      std::minmax(left, right, [](const WordBag& a, const WordBag& b) { return a.size() < b.size(); });
+  if (small.empty() || 2 * double(small.size()) < kAlikeNearby * double(small.size() + large.size())) return 0;
+  return 2 * double(count_shared(small, large)) / double(small.size() + large.size());
 }
 
 // Tells which of the blocks that are gone a fresh one is worth comparing with.
@@ -140,6 +144,14 @@ std::uint64_t role_of(const Node& block) {
   if (is_element(block, "blockquote")) return of(Kind::Quote);
   if (block.kind != Kind::Element && block.kind != Kind::Container) return of(block.kind);
   return hash_text(block.text.starts_with(kCalloutPrefix) ? kMacroContainer : block.text, of(block.kind));
+}
+
+bool are_unrelated(const Node& one, const Node& other) {
+  constexpr std::size_t kFewestWords = 3;
+  const WordBag left = bag_of(one);
+  const WordBag right = bag_of(other);
+  const auto [fewer, more] = std::minmax({left.size(), right.size()});
+  return more >= kFewestWords && double(count_shared(left, right)) < kAlikeNearby * double(fewer);
 }
 
 std::vector<Likeness> find_alike(const Outline& edited, std::span<const Candidate> fresh, const Outline& base,

@@ -27,6 +27,9 @@ Indexes children_of(const Outline& outline, std::size_t parent);
 // Equal for blocks of which one can be an edit of the other: a paragraph and a heading, two macros...
 std::uint64_t role_of(const Node& block);
 
+// Whether two blocks have enough words to tell that the one is no edit of the other.
+bool are_unrelated(const Node& one, const Node& other);
+
 // A block that could be paired, and where it stands.
 struct Candidate {
   std::size_t index = 0;

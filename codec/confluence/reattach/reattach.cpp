@@ -1,255 +1,127 @@
-// Pairs the blocks of an edited document with those of its base, and hands over their origins.
-//
-// Among the children of two paired blocks it pairs, in turn: those that are equal and in order; equal and moved;
-// alike; and those that stand in each other's place. What is left is paired across the whole page, if equal or alike.
-#include <unordered_map>
+// Hands the origins of a base's blocks over to the blocks of an edited document, and gives an account of the edit.
+#include <map>
 
+#include "base/clipped.hpp"
+#include "codec/confluence/model/macro.hpp"
+#include "codec/confluence/model/normalise.hpp"
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/steps.hpp"
+#include "codec/confluence/model/styles.hpp"
 #include "codec/confluence/model/tables.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/confluence/reattach/hidden_parts.hpp"
-#include "codec/confluence/reattach/outline.hpp"
+#include "codec/confluence/reattach/pairing.hpp"
 
 namespace markproof::confluence {
 
 namespace {
 
-// The blocks that have each digest, the first one last.
-using Twins = std::unordered_map<std::uint64_t, Indexes>;
-
-std::vector<std::uint64_t> digests_of(const Outline& outline, const Indexes& blocks) {
-  std::vector<std::uint64_t> digests;
-  digests.reserve(blocks.size());
-  for (const std::size_t block : blocks) digests.push_back(outline[block].digest);
-  return digests;
+std::string noun_for(const Node& node) {
+  const bool is_macro =
+      node.kind == Kind::Macro || is_container(node, kMacroContainer) || node.text.starts_with(kCalloutPrefix);
+  if (is_macro && (node.kind == Kind::Macro || node.kind == Kind::Container)) return call_of(node).name + " macro";
+  if (is_element(node, "tr")) return "row";
+  if (is_cell_element(node)) return "cell";
+  if (is_lone_image(node)) return "image";
+  if (node.kind == Kind::CodeBlock) return "code block";
+  if (node.kind == Kind::ThematicBreak) return "rule";
+  if (node.kind == Kind::HtmlBlock) return "comment";
+  return node.kind == Kind::Element || node.kind == Kind::Container ? node.text : std::string(info(node.kind).name);
 }
 
-std::uint64_t digest_of(const Outline& outline, std::size_t block) { return outline[block].digest; }
-
-// What a block holds. That stays the same when an irregular list, which is HTML, becomes a Markdown one.
-std::uint64_t digest_of_content(const Outline& outline, std::size_t parent) {
-  const Indexes children = children_of(outline, parent);
-  const std::uint64_t role = role_of(*outline[parent].node);
-  if (children.empty() && role != static_cast<std::uint64_t>(Kind::Item)) return outline[parent].digest;
-  std::uint64_t digest = role;
-  for (const std::size_t child : children) digest = mix(digest, outline[child].digest);
-  return digest;
+std::string describe_block(const Node& block) {
+  constexpr std::size_t kExcerpt = 40;
+  const std::string text =
+      one_line(info(block.kind).content == Content::None ? block.text : plain_text(block.children));
+  return concat(
+      {"the ", noun_for(block), text.empty() ? "" : " ", text.empty() ? "" : json_quote(clipped(text, kExcerpt))});
 }
 
-// What a row's cells hold. That stays the same when it becomes the header of a pipe table, or its columns are aligned.
-std::uint64_t digest_of_cells(const Outline& outline, std::size_t row) {
-  std::uint64_t digest = role_of(*outline[row].node);
-  for (const std::size_t cell : children_of(outline, row)) {
-    for (const std::size_t block : children_of(outline, cell)) digest = mix(digest + cell - row, outline[block].digest);
+void add_lost_inlines(const Node& edited, const Node& base, Changes& changes) {
+  std::map<std::string, int> lost;
+  const auto count = [&](const Node& block, int weight) {
+    for_each_node(block, [&](const Node& node) {
+      if (node.kind == Kind::Macro || node.kind == Kind::Image || node.kind == Kind::Link)
+        lost[noun_for(node)] += weight;
+    });
+  };
+  count(base, 1);
+  count(edited, -1);
+  for (auto [noun, number] : lost) {
+    for (; number > 0; --number) changes.removed.push_back(fmt::format("one {} from {}", noun, describe_block(base)));
   }
-  return digest;
 }
 
-class Pairing {
- public:
-  Pairing(Outline& edited, Outline& base) : edited_(edited), base_(base) {}
-
-  void run() {
-    pair(0, 0);
-    pair_across_page();
+std::size_t count_moved_children(const Outline& edited, std::size_t parent, const Outline& base) {
+  std::vector<std::uint64_t> partners;
+  for (const std::size_t child : children_of(edited, parent)) {
+    if (edited[child].partner != kUnpaired) partners.push_back(edited[child].partner);
   }
+  const Indexes former = children_of(base, edited[parent].partner);
+  return std::ranges::count(align(std::vector<std::uint64_t>(former.begin(), former.end()), partners), kUnpaired);
+}
 
- private:
-  void pair(std::size_t fresh, std::size_t former) {
-    const std::size_t size = edited_[fresh].end - fresh;
-    const bool equal = edited_[fresh].digest == base_[former].digest && size == base_[former].end - former;
-    for (std::size_t at = 0; at < (equal ? size : 1); ++at) {
-      edited_[fresh + at].partner = former + at;
-      base_[former + at].partner = fresh + at;
+// A block that is added or removed counts once, with all that is within it.
+Changes account_for(const Outline& edited, const Outline& base) {
+  Changes changes;
+  for (std::size_t at = 0; at < base.size(); at = base[at].partner == kUnpaired ? base[at].end : at + 1) {
+    if (base[at].partner != kUnpaired) continue;
+    const bool emptied = std::any_of(&base[at], base.data() + base[at].end,
+                                     [](const Block& within) { return within.partner != kUnpaired; });
+    changes.removed.push_back(describe_block(*base[at].node) + (emptied ? ", but not all that it holds" : ""));
+  }
+  for (std::size_t at = 0; at < edited.size(); at = edited[at].partner == kUnpaired ? edited[at].end : at + 1) {
+    if (edited[at].partner == kUnpaired) {
+      ++changes.added;
+      continue;
     }
-    if (!equal) pair_children(fresh, former);
+    const Node& block = *edited[at].node;
+    const Node& was = *base[edited[at].partner].node;
+    if (edited[at].digest == base[edited[at].partner].digest) continue;
+    const bool holds_text = info(block.kind).content == Content::Inlines;
+    if (holds_text) add_lost_inlines(block, was, changes);
+    changes.changed += holds_text || shallow_value_digest(block) != shallow_value_digest(was) ? 1 : 0;
+    changes.moved += count_moved_children(edited, at, base);
   }
+  return changes;
+}
 
-  void pair_children(std::size_t fresh_parent, std::size_t former_parent) {
-    const Indexes fresh = children_of(edited_, fresh_parent);
-    const Indexes former = children_of(base_, former_parent);
-    if (fresh.empty() || former.empty()) return;
-    const std::vector<std::uint64_t> after = digests_of(edited_, fresh);
-    const std::vector<std::uint64_t> before = digests_of(base_, former);
-    if (goes_by_position(*edited_[fresh_parent].node, before, after)) {
-      for (std::size_t at = 0; at < fresh.size(); ++at) pair_if_same_role(fresh[at], former[at]);
-      return;
-    }
-    const Indexes partners = align(before, after);
-    for (std::size_t at = 0; at < fresh.size(); ++at) {
-      if (partners[at] != kUnpaired) pair(fresh[at], former[partners[at]]);
-    }
-    pair_equal(fresh, former);
-    if (is_element(*edited_[fresh_parent].node, "table")) pair_equal(fresh, former, digest_of_cells);
-    if (edited_[fresh_parent].node->kind != base_[former_parent].node->kind)
-      pair_equal(fresh, former, digest_of_content);
-    pair_alike_siblings(fresh, former, hunks_of(partners, former.size()));
-    pair_by_place(fresh, former);
+// Text that only stands where other text stood takes its id, but not its looks. In a table, looks go with the place.
+void drop_unrelated_styling(const Outline& edited, const Outline& base) {
+  for (std::size_t at = 0; at < edited.size(); at = is_element(*edited[at].node, "table") ? edited[at].end : at + 1) {
+    Node& block = *edited[at].node;
+    if (edited[at].partner == kUnpaired || edited[at].digest == base[edited[at].partner].digest) continue;
+    const Node& was = *base[edited[at].partner].node;
+    const std::string_view head =
+        block.origin == was.origin && block.origin ? std::string_view(block.origin->head) : std::string_view();
+    const bool styled = !head.starts_with("<ac:") && (head.contains("style") || head.contains("class"));
+    if (styled && block.kind != Kind::Element && block.kind != Kind::CodeBlock && are_unrelated(block, was))
+      drop_styling(block);
   }
-
-  // A cell is its column, whatever is typed into it; unless the columns have only changed places.
-  static bool goes_by_position(const Node& parent, std::vector<std::uint64_t> before,
-                               std::vector<std::uint64_t> after) {
-    if (before.size() != after.size()) return false;
-    if (!is_element(parent, "tr")) return is_cell_element(parent) && before.size() == 1;
-    std::ranges::sort(before);
-    std::ranges::sort(after);
-    return before != after;
-  }
-
-  void pair_if_same_role(std::size_t fresh, std::size_t former) {
-    if (role_of(*edited_[fresh].node) == role_of(*base_[former].node)) pair(fresh, former);
-  }
-
-  static bool is_free(const Outline& outline, std::size_t block) {
-    return std::all_of(outline.data() + block, outline.data() + outline[block].end,
-                       [](const Block& within) { return within.partner == kUnpaired; });
-  }
-
-  void pair_equal(const Indexes& fresh, const Indexes& former, decltype(&digest_of) key = digest_of) {
-    Twins twins;
-    for (auto block = former.rbegin(); block != former.rend(); ++block) {
-      if (base_[*block].partner == kUnpaired) twins[key(base_, *block)].push_back(*block);
-    }
-    for (const std::size_t block : fresh) {
-      const auto found = edited_[block].partner == kUnpaired ? twins.find(key(edited_, block)) : twins.end();
-      if (found == twins.end()) continue;
-      Indexes& same = found->second;
-      while (!same.empty() && !is_free(base_, same.back())) same.pop_back();
-      if (!same.empty() && is_free(edited_, block)) pair(block, same.back());
-    }
-  }
-
-  // How many more blocks of this value the edited document has than the base. A block that is missing here while
-  // its value is no rarer than before has moved, and is no edit of its neighbour.
-  std::ptrdiff_t gain(std::uint64_t digest) {
-    if (gains_.empty()) {
-      for (const Block& block : edited_) gains_.emplace_back(block.digest, 1);
-      for (const Block& block : base_) gains_.emplace_back(block.digest, -1);
-      std::ranges::sort(gains_);
-    }
-    const auto begin = std::ranges::lower_bound(gains_, std::pair(digest, -1));
-    const auto middle = std::ranges::lower_bound(gains_, std::pair(digest, 1));
-    return (std::ranges::upper_bound(gains_, std::pair(digest, 1)) - middle) - (middle - begin);
-  }
-  bool is_new(std::size_t fresh) { return edited_[fresh].partner == kUnpaired && gain(edited_[fresh].digest) > 0; }
-  bool is_gone(std::size_t former) { return base_[former].partner == kUnpaired && gain(base_[former].digest) < 0; }
-
-  // A deletion can leave a block equal to one that was within it. That is no move.
-  [[nodiscard]] bool has_shrunk_to(std::size_t former, std::size_t fresh) const {
-    return shallow_value_digest(*base_[former].node) == shallow_value_digest(*edited_[fresh].node) &&
-           std::any_of(base_.data() + former, base_.data() + base_[former].end,
-                       [&](const Block& within) { return within.digest == edited_[fresh].digest; });
-  }
-
-  void pair_alike(const std::vector<Candidate>& fresh, const std::vector<Candidate>& gone) {
-    for (const Likeness& alike : find_alike(edited_, fresh, base_, gone)) {
-      if (edited_[alike.edited].partner == kUnpaired && base_[alike.base].partner == kUnpaired)
-        pair(alike.edited, alike.base);
-    }
-  }
-
-  void pair_alike_siblings(const Indexes& fresh, const Indexes& former, const std::vector<Hunk>& hunks) {
-    std::vector<Candidate> added;
-    std::vector<Candidate> gone;
-    for (std::size_t number = 0; number < hunks.size(); ++number) {
-      const Hunk& hunk = hunks[number];
-      for (std::size_t at = hunk.after_begin; at < hunk.after_end; ++at) {
-        if (is_new(fresh[at])) added.push_back({fresh[at], number, at - hunk.after_begin});
-      }
-      for (std::size_t at = hunk.before_begin; at < hunk.before_end; ++at) {
-        if (is_gone(former[at])) gone.push_back({former[at], number, at - hunk.before_begin});
-      }
-    }
-    // One block in the place of one other needs no comparing.
-    if (added.size() == 1 && gone.size() == 1 && added.front().hunk == gone.front().hunk)
-      return pair_if_same_role(added.front().index, gone.front().index);
-    pair_alike(added, gone);
-  }
-
-  // Each stretch of unpaired blocks is set against the unpaired ones that followed the same neighbour in the base.
-  void pair_by_place(const Indexes& fresh, const Indexes& former) {
-    auto next_former = former.begin();
-    for (auto begin = fresh.begin(); begin != fresh.end();) {
-      const auto end =
-          std::find_if(begin, fresh.end(), [&](std::size_t block) { return edited_[block].partner != kUnpaired; });
-      if (begin != end) {
-        const auto stop = std::find_if(next_former, former.end(),
-                                       [&](std::size_t block) { return base_[block].partner != kUnpaired; });
-        pair_stretches({begin, end}, {next_former, stop});
-      }
-      if (end == fresh.end()) return;
-      next_former = std::ranges::upper_bound(former, edited_[*end].partner);
-      begin = end + 1;
-    }
-  }
-
-  // Blocks that have nothing in common are one only if there is no choice: as many of a kind on each side.
-  void pair_stretches(std::span<const std::size_t> fresh, std::span<const std::size_t> former) {
-    if (fresh.size() == 1 && former.size() == 1 && has_shrunk_to(former.front(), fresh.front()))
-      return pair(fresh.front(), former.front());
-    std::unordered_map<std::uint64_t, std::pair<Indexes, Indexes>> by_kind;
-    const auto kind_of = [](const Node& block) { return role_of(block) + (block.kind == Kind::Heading ? 1 : 0); };
-    for (const std::size_t block : fresh) {
-      if (is_new(block)) by_kind[kind_of(*edited_[block].node)].first.push_back(block);
-    }
-    for (const std::size_t block : former) {
-      if (is_gone(block)) by_kind[kind_of(*base_[block].node)].second.push_back(block);
-    }
-    for (const auto& [kind, blocks] : by_kind) {
-      if (blocks.first.size() != blocks.second.size()) continue;
-      for (std::size_t at = 0; at < blocks.first.size(); ++at) pair(blocks.first[at], blocks.second[at]);
-    }
-  }
-
-  void pair_across_page() {
-    const auto unpaired = [](const Outline& outline) {
-      Indexes blocks;
-      for (std::size_t at = 0; at < outline.size(); ++at) {
-        if (outline[at].partner == kUnpaired) blocks.push_back(at);
-      }
-      return blocks;
-    };
-    const auto leaves = [&](const Outline& outline) {
-      std::vector<Candidate> blocks;
-      for (const std::size_t at : unpaired(outline)) {
-        if (outline[at].end == at + 1) blocks.push_back({.index = at, .offset = blocks.size()});
-      }
-      return blocks;
-    };
-    // Of equal blocks, the one that had less around it to be deleted is likelier to have stayed.
-    Indexes gone = unpaired(base_);
-    std::ranges::stable_sort(gone, {}, [&](std::size_t block) { return base_[block].depth; });
-    pair_equal(unpaired(edited_), gone);
-    pair_alike(leaves(edited_), leaves(base_));
-  }
-
-  Outline& edited_;
-  Outline& base_;
-  std::vector<std::pair<std::uint64_t, int>> gains_;
-};
+}
 
 }  // namespace
 
-Node reattach(Node edited, Node base) {
+Node reattach(Node edited, Node base, Changes* changes) {
   unfold_tables(edited);
   unfold_tables(base);
   Outline fresh = outline_of(edited);
   Outline former = outline_of(base);
-  Pairing(fresh, former).run();
-  for (std::size_t at = 0; at < fresh.size(); ++at) {
-    if (fresh[at].partner == kUnpaired || spelling_of(*former[fresh[at].partner].node) == nullptr) continue;
-    Node& block = *fresh[at].node;
-    const std::shared_ptr<const Origin>& origin = former[fresh[at].partner].node->origin;
-    block.origin = spelling_of(block) != nullptr ? with_typed_attributes(*block.origin, origin) : origin;
+  pair_blocks(fresh, former);
+  for (const Block& block : fresh) {
+    if (block.partner == kUnpaired || spelling_of(*former[block.partner].node) == nullptr) continue;
+    const std::shared_ptr<const Origin>& origin = former[block.partner].node->origin;
+    block.node->origin =
+        spelling_of(*block.node) != nullptr ? with_typed_attributes(*block.node->origin, origin) : origin;
   }
+  drop_unrelated_styling(fresh, former);
   for (std::size_t at = 0; at < fresh.size(); ++at) {
     if (fresh[at].partner == kUnpaired || fresh[at].digest == former[fresh[at].partner].digest) continue;
     if (is_element(*fresh[at].node, "table") && spelling_of(*fresh[at].node) != nullptr)
       move_column_widths(fresh, former, at);
     follow_splits_and_joins(fresh, former, at);
   }
+  if (changes != nullptr) *changes = account_for(fresh, former);
   fold_tables(edited);
   return edited;
 }

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/steps.hpp"
+#include "codec/confluence/model/styles.hpp"
 #include "codec/confluence/model/tables.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/confluence/read/raw.hpp"
@@ -398,8 +399,10 @@ class BlockWriter {
 }  // namespace
 
 std::string write(const Node& document, Mode mode) {
+  std::optional<Node> hidden;
+  if (involves_styles(document)) hide_styles(hidden.emplace(with_unfolded_tables(document)));
   BlockWriter writer(mode, &document);
-  writer.write_block(document);
+  writer.write_block(hidden ? *hidden : document);
   return std::move(writer).finish();
 }
 

@@ -1,5 +1,6 @@
 // Writes the edited text of a block over its old source. Tokens that are still there are copied, and the hidden tags
 // between them, such as the anchors of comments, go along.
+#include "base/text.hpp"
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/confluence/write/fragments.hpp"
@@ -54,8 +55,8 @@ class Nesting {
 
 class Respeller {
  public:
-  Respeller(Tokens& before, Tokens after, const Trace& trace, const char* start, bool exact)
-      : before_(before), after_(std::move(after)), exact_(exact), at_(start) {
+  Respeller(Tokens& before, Tokens after, const Trace& trace, const char* start, bool whole_line, bool exact)
+      : before_(before), after_(std::move(after)), whole_line_(whole_line), exact_(exact), at_(start) {
     std::vector<const char*> anchors;
     for (const Mark& mark : trace) {
       if (mark.type < Mark::Type::HiddenOpen) continue;
@@ -67,12 +68,17 @@ class Respeller {
 
   std::string run() && {
     const std::vector<bool> kept = kept_gaps();
+    const bool keeps_edges = exact_ && whole_line_ && before_.size() > 1 && after_.size() > 1;
+    if (keeps_edges && !kept.front()) out_.append(at_, std::find_if_not(at_, before_.front().source.begin(), is_space));
+    const std::size_t new_end = line_end(after_);
+    const std::size_t old_end = line_end(before_);
     for (std::size_t at = 0; at < after_.size(); ++at) {
       const std::size_t place = pairs_.place[at];
       if (kept[at]) {
         copy_to(before_[place].source.begin());
       } else if (place != kUnpaired) {
-        renew_gap(after_[at].gap, before_[place].source.begin());
+        const bool at_edge = keeps_edges && at >= new_end && place >= old_end && after_[at].gap.empty();
+        renew_gap(at_edge ? space_before(before_[place]) : after_[at].gap, before_[place].source.begin());
       } else {
         // What is inserted after an anchor's last word is no part of the anchor.
         if (next_ < before_.size()) close_hidden_before(before_[next_].source.begin());
@@ -85,6 +91,19 @@ class Respeller {
   }
 
  private:
+  // Where the tokens start that only close the line. Whitespace among them does not show, and an edit leaves it alone.
+  static std::size_t line_end(const Tokens& tokens) {
+    std::size_t end = tokens.size() - 1;
+    while (end > 0 && tokens[end - 1].type == Token::Type::Close) --end;
+    return end;
+  }
+
+  [[nodiscard]] std::string_view space_before(const Token& old) const {
+    const char* begin = old.source.begin();
+    while (begin > at_ && is_space(*(begin - 1))) --begin;
+    return {begin, old.source.begin()};
+  }
+
   // Whether the token and the one before it have the places of two neighbours.
   [[nodiscard]] bool follows(std::size_t at) const {
     const std::size_t place = pairs_.place[at];
@@ -231,6 +250,7 @@ class Respeller {
 
   const Tokens& before_;
   Tokens after_;
+  bool whole_line_;
   bool exact_;
   std::vector<Mark> hidden_;
   TokenPairs pairs_;
@@ -295,7 +315,8 @@ std::optional<std::string> respell_over(const std::vector<Node>& inlines, std::s
 
   // The edit wins over the spelling: a result that does not read as the edit is not used.
   for (bool keep = exact;; keep = false) {
-    std::string written = Respeller(before, tokens_of(inlines), trace, xml->root().inner.begin(), keep).run();
+    std::string written =
+        Respeller(before, tokens_of(inlines), trace, xml->root().inner.begin(), whole_line, keep).run();
     if (reads_as(written, inlines, whole_line)) return written;
     if (!keep) return std::nullopt;
   }

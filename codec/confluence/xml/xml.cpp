@@ -19,15 +19,6 @@ constexpr bool is_xml_character(char32_t c) {
          (c >= 0x10000 && c <= 0x10FFFF);
 }
 
-// Takes the first character off the text.
-char32_t take_character(std::string_view& text) {
-  utf8proc_int32_t code_point = 0;
-  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
-                                       static_cast<utf8proc_ssize_t>(text.size()), &code_point);
-  text.remove_prefix(length > 0 ? length : 1);
-  return length > 0 ? code_point : 0;
-}
-
 // NameStartChar and NameChar of XML 1.0, section 2.3.
 bool is_name_character(char32_t c, bool first) {
   using Range = std::pair<char32_t, char32_t>;
@@ -103,6 +94,14 @@ void append_escaped_xml(std::string& out, std::string_view text, bool in_attribu
 }
 
 }  // namespace
+
+char32_t take_character(std::string_view& text) {
+  utf8proc_int32_t code_point = 0;
+  const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                       static_cast<utf8proc_ssize_t>(text.size()), &code_point);
+  text.remove_prefix(length > 0 ? length : 1);
+  return length > 0 ? code_point : 0;
+}
 
 std::string XmlAttribute::value() const {
   if (std::ranges::none_of(raw, [](unsigned char c) { return c == '&' || c < ' '; })) return std::string(raw);

@@ -104,6 +104,8 @@ std::string xml_cdata(std::string_view text);
 // One spelling for the element: sorted attributes, no entities, no blank text beside elements.
 std::string canonical_xml(const XmlNode& node);
 
+// Takes the first character off a text that is not empty.
+char32_t take_character(std::string_view& text);
 bool is_xml_name(std::string_view name);
 // The offset of the first character that XML cannot hold in any spelling, or npos.
 std::size_t find_forbidden_character(std::string_view text);
