@@ -3,6 +3,8 @@
 #include <curl/curl.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <filesystem>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -25,6 +27,18 @@ std::size_t keep_header(char* data, std::size_t /*one*/, std::size_t size, void*
   return size;
 }
 
+// The file of the authorities that TLS trusts. libcurl knows only the place that it was built for, and the portable
+// build runs on any distribution, or where there is no such file.
+std::string authorities_file() {
+  if (const char* chosen = std::getenv("SSL_CERT_FILE"); chosen != nullptr && *chosen != '\0') return chosen;
+  for (const char* path : {"/etc/ssl/certs/ca-certificates.crt",                 // Debian, Ubuntu, Alpine, Arch
+                           "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, Red Hat, Amazon Linux
+                           "/etc/ssl/ca-bundle.pem"}) {                          // SUSE
+    if (std::error_code error; std::filesystem::exists(path, error)) return path;
+  }
+  return shipped_path("ca-certificates.crt");
+}
+
 void describe_request(CURL* handle, const Request& request, curl_slist* headers) {
   curl_easy_setopt(handle, CURLOPT_URL, request.url.c_str());
   curl_easy_setopt(handle, CURLOPT_PROTOCOLS_STR, "http,https");
@@ -34,6 +48,9 @@ void describe_request(CURL* handle, const Request& request, curl_slist* headers)
   curl_easy_setopt(handle, CURLOPT_ACCEPT_ENCODING, "");
   curl_easy_setopt(handle, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(handle, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout_seconds * 1000));
+  const std::string authorities = authorities_file();
+  curl_easy_setopt(handle, CURLOPT_CAINFO, authorities.c_str());
+  curl_easy_setopt(handle, CURLOPT_PROXY_CAINFO, authorities.c_str());
   if (request.direct) curl_easy_setopt(handle, CURLOPT_PROXY, "");
   if (!request.user.empty()) {
     curl_easy_setopt(handle, CURLOPT_USERNAME, request.user.c_str());
