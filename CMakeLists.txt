@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(markproof VERSION 0.1.0 LANGUAGES C CXX
+project(markproof VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "Proves, up to a bound, that a Markdown codec loses nothing")
 
 set(CMAKE_CXX_STANDARD 23)
@@ -25,9 +25,7 @@ add_subdirectory(schema)
 add_subdirectory(worker)
 add_subdirectory(coordinator)
 add_subdirectory(cli)
-if(EXISTS ${PROJECT_SOURCE_DIR}/packaging/CMakeLists.txt)
-  add_subdirectory(packaging)
-endif()
+add_subdirectory(packaging)
 
 if(MARKPROOF_TESTS)
   enable_testing()

@@ -1,15 +1,14 @@
 # What `cmake --install` puts in place, and the two Debian packages that CPack makes of it.
 include(CMakePackageConfigHelpers)
 set(source ${PROJECT_SOURCE_DIR})
+add_subdirectory(portable)
 
 # The program looks for its data in ../share/markproof, so these two places are not settings.
 set(data share/markproof)
 install(TARGETS markproof_cli RUNTIME DESTINATION bin COMPONENT program)
 install(DIRECTORY ${source}/adapters DESTINATION ${data} COMPONENT program
         PATTERN node_modules EXCLUDE PATTERN __pycache__ EXCLUDE)
-if(EXISTS ${source}/corpus)
-  install(DIRECTORY ${source}/corpus DESTINATION ${data} COMPONENT program)
-endif()
+install(DIRECTORY ${source}/corpus DESTINATION ${data} COMPONENT program)
 file(GLOB jobs CONFIGURE_DEPENDS ${source}/jobs/*.toml)
 file(GLOB schemas CONFIGURE_DEPENDS ${source}/schema/*.json ${source}/schema/*.fbs)
 install(FILES ${jobs} DESTINATION ${data}/jobs COMPONENT program)
@@ -44,6 +43,7 @@ install(FILES markproof-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/markproof-confi
         COMPONENT library)
 
 set(CPACK_GENERATOR DEB)
+set(CPACK_COMPONENTS_ALL program library)
 set(CPACK_PACKAGE_CONTACT "the markproof authors")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEB_COMPONENT_INSTALL ON)

@@ -2,17 +2,18 @@
 # Functions shared by the verbs of ./dev. ROOT is the project's root.
 BUILD=${MARKPROOF_BUILD:-$ROOT/build}
 
+as_root() { if ((EUID == 0)); then "$@"; else sudo "$@"; fi; }
+
 # Installs those of the given Debian packages that are missing.
 need_packages() {
-  local package missing=() as_root=()
+  local package missing=()
   for package in "$@"; do
     [[ $(dpkg-query -W -f='${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -y -qq \
+  as_root apt-get update -qq >&2
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get -o DPkg::Lock::Timeout=600 install -y -qq \
     --no-install-recommends "${missing[@]}" >&2
 }
 

@@ -1,0 +1,1 @@
+"""The markproof program. Run it as `markproof` or `python -m markproof`."""
