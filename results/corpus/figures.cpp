@@ -80,9 +80,9 @@ std::string scores_note(const CorpusRun& run) {
 
 }  // namespace
 
-Result<> write_figures(const CorpusRun& run, const std::filesystem::path& folder) {
-  TRY(write_file(folder / "ir-coverage.json", coverage_json(run).dump(2) + "\n"));
-  return write_file(folder / "ir-benchmarks.json", benchmarks_json(run).dump(2) + "\n");
+Result<> write_figures(const CorpusRun& run, const std::filesystem::path& folder, std::filesystem::perms most) {
+  TRY(write_file(folder / "ir-coverage.json", coverage_json(run).dump(2) + "\n", most));
+  return write_file(folder / "ir-benchmarks.json", benchmarks_json(run).dump(2) + "\n", most);
 }
 
 std::vector<std::string> corpus_notes(const CorpusRun& run) {

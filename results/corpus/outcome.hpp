@@ -14,9 +14,4 @@ inline bool is_corpus_run(const Job& job) { return corpus_part_of(job) != nullpt
 // As `conclude`, for such a job. It adds the rules on the corpus as a whole, and the ir-* outputs.
 Result<Conclusion> conclude_corpus(const FinishedRun& run, const Job& job, ConcludeOptions options);
 
-inline Result<Conclusion> conclude_with_gates(const FinishedRun& run, const ConcludeOptions& options) {
-  const Job job = TRY(decode_job(run.facts().job));
-  return is_corpus_run(job) ? conclude_corpus(run, job, options) : conclude(run, options);
-}
-
 }  // namespace markproof::corpus

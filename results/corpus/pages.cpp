@@ -58,8 +58,8 @@ struct FailedFixture {
 
 class PageWriter {
  public:
-  PageWriter(const CorpusRun& run, const Job& job, fs::path folder)
-      : run_(run), job_(job), folder_(std::move(folder)) {}
+  PageWriter(const CorpusRun& run, const Job& job, fs::path folder, bool may_run_codec)
+      : run_(run), job_(job), folder_(std::move(folder)), may_run_codec_(may_run_codec) {}
 
   Result<> write() {
     TRY(run_.stored().for_each_finding([this](const Finding& finding) {
@@ -102,7 +102,7 @@ class PageWriter {
       const auto subject = workload->case_at(fixture.findings.front().index).value_or(std::nullopt);
       std::string body =
           fmt::format("<p><a href=\"../ir-roundtrip.html\">All fixtures</a></p>\n<h1>{}</h1>\n", html::text(name));
-      const bool can_repeat = subject && !fixture.failed(kCorpusThrows);
+      const bool can_repeat = may_run_codec_ && subject && !fixture.failed(kCorpusThrows);
       for (const Finding& finding : fixture.findings) {
         body += failure_section(finding, can_repeat ? explainer.explain(*subject, finding.rule) : std::nullopt);
       }
@@ -198,14 +198,15 @@ class PageWriter {
   const CorpusRun& run_;
   const Job& job_;
   fs::path folder_;
+  bool may_run_codec_;
   std::map<std::string, FailedFixture, std::less<>> failed_;
   std::set<std::string> file_names_;
 };
 
 }  // namespace
 
-Result<> write_pages(const CorpusRun& run, const Job& job, const fs::path& folder) {
-  return PageWriter(run, job, folder).write();
+Result<> write_pages(const CorpusRun& run, const Job& job, const fs::path& folder, bool may_run_codec) {
+  return PageWriter(run, job, folder, may_run_codec).write();
 }
 
 }  // namespace markproof::corpus

@@ -46,6 +46,15 @@ std::string other_value(const XmlNode& element, const XmlAttribute& attribute) {
   return is_target || is_text ? concat({value, "x"}) : "";
 }
 
+// Over cells that read alike, two headers that change places cannot be told from two columns that do.
+bool could_be_column_swap(const Block& table, const Block& row, std::size_t index) {
+  if (row.tag != "tr" || row.children.back().tag != "th" || index + 1 >= row.children.size()) return false;
+  return std::ranges::any_of(table.children, [&](const Block& other) {
+    return other.tag == "tr" && index + 1 < other.children.size() &&
+           content_of(other.children[index]) == content_of(other.children[index + 1]);
+  });
+}
+
 class EditLister {
  public:
   std::vector<Edit> list(const Block& root) && {
@@ -55,13 +64,14 @@ class EditLister {
   }
 
  private:
-  void visit(const Block& parent) {
+  void visit(const Block& parent, const Block* table = nullptr) {
     for (std::uint32_t index = 0; index < parent.children.size(); ++index) {
       path_.push_back(index);
       add_block_edits(parent, index);
+      if (table != nullptr && could_be_column_swap(*table, parent, index)) edits_.pop_back();
       add_word_edit(parent.children[index]);
       add_attribute_edits(parent.children[index]);
-      visit(parent.children[index]);
+      visit(parent.children[index], parent.tag == "table" ? &parent : nullptr);
       path_.pop_back();
     }
   }

@@ -35,7 +35,3 @@ Result<Metrics> measure(std::string_view original, std::string_view result);
 Result<std::string> visible_text(std::string_view storage);
 
 }  // namespace markproof::storage
-
-namespace markproof::confluence {
-using storage::measure, storage::Metrics, storage::visible_text;
-}
