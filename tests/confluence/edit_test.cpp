@@ -49,8 +49,8 @@ TEST(ConfluenceEdits, AChangedValueChangesOnlyItsOwnBytes) {
                  "ac:name=\"colour\">Green</ac:parameter>") +
            "</p>",
        "Green", "Red", "Green", "Red"},
-      {R"(<p><ac:emoticon ac:name="tick" ac:local-id="e" /></p>)", "tick", "cross", "tick", "cross"},
-      {macro("info", "m", body("x")), "info", "warning", "info", "warning"},
+      {R"(<p><ac:emoticon ac:name="tick" ac:local-id="e" /></p>)", "✅", "❌", "tick", "cross"},
+      {macro("info", "m", body("x")), "NOTE", "CAUTION", "info", "warning"},
       {macro("noformat", "m", "<ac:plain-text-body><![CDATA[a b]]></ac:plain-text-body>"), "a b", "a ]]> b", "a b",
        "a ]]]]><![CDATA[> b"},
       {R"(<ol start="3" local-id="o"><li>a</li></ol>)", "3.", "5.", "3", "5"},
@@ -71,7 +71,7 @@ TEST(ConfluenceEdits, IdsFollowTheirBlocks) {
   const std::string a = R"(<p local-id="a">the first paragraph here</p>)";
   const std::string b = R"(<p local-id="b">another one, quite different</p>)";
   const std::string callouts = macro("info", "i", body("x")) + macro("warning", "w", body("y"));
-  EXPECT_EQ(push(callouts, ":::callout-info", "new\n\n:::callout-info"), "<p>new</p>" + callouts);
+  EXPECT_EQ(push(callouts, "> [!NOTE]", "new\n\n> [!NOTE]"), "<p>new</p>" + callouts);
   EXPECT_EQ(push(a + b, "the first paragraph here\n", ""), b);
   EXPECT_EQ(to_storage("another one, quite different\n\nthe first paragraph here", a + b, Mode::Preserving), b + a);
   EXPECT_EQ(to_storage("new\n\nanother one, rather different\n\nthe first paragraph there", a + b, Mode::Preserving),
@@ -81,14 +81,14 @@ TEST(ConfluenceEdits, IdsFollowTheirBlocks) {
   EXPECT_EQ(to_storage("> the first paragraph here\n\nunrelated", a, Mode::Preserving),
             "<blockquote>" + a + "</blockquote><p>unrelated</p>");
   EXPECT_EQ(
-      push(macro("toc", "t", "") + macro("expand", "e", body("x")), ":::confluence-macro {name=\"toc\"}\n:::", ""),
+      push(macro("toc", "t", "") + macro("expand", "e", body("x")), "<div data-confluence=\"toc\">[toc]</div>", ""),
       macro("expand", "e", body("x")));
 }
 
 TEST(ConfluenceEdits, ImagesKeepTheirIdsWhenSwappedOrDeleted) {
   const std::string page = "<p>" + image("a") + " " + image("b") + "</p>";
-  const std::string a = "![](confluence-attachment:a;width=40)";
-  const std::string b = "![](confluence-attachment:b;width=40)";
+  const std::string a = "![](a#width=40)";
+  const std::string b = "![](b#width=40)";
   EXPECT_EQ(push(page, a + " " + b, b + " " + a), "<p>" + image("b") + " " + image("a") + "</p>");
   EXPECT_EQ(push(page, a + " ", ""), "<p>" + image("b") + "</p>");
 }
