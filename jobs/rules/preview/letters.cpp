@@ -1,5 +1,7 @@
 // markdown-preview-letters: a finished stream shows the letters that the references show, whatever its markup.
 #include "base/text.hpp"
+#include "jobs/reference/reading.hpp"
+#include "jobs/rules/markdown/meaning_report.hpp"
 #include "jobs/rules/preview/film.hpp"
 #include "jobs/rules/preview/settled_text.hpp"
 
@@ -11,10 +13,13 @@ namespace {
 
 void compare_letters(Trial& trial, std::size_t at, std::string_view text, const reference::View& shown) {
   const std::string actual = letters_in(text_of(shown));
-  const auto meant = agreed_view(text, trial.judge.job());
+  const Job& job = trial.judge.job();
+  // One reading that bears the codec out is enough. It takes both to blame it.
+  const auto first = reference::view_of_markdown(text, dialect_of(job), reference::Reader::CmarkGfm, job.html);
+  if (first && letters_in(text_of(*first)) == actual) return;
+  const auto meant = agreed_view(text, job);
   if (!meant) return trial.judge.count("previews_unjudged.letters");
   const std::string expected = letters_in(text_of(*meant));
-  if (actual == expected) return;
   const bool gained = survives_in(expected, actual);
   // Renderers give footnotes a heading and labels in words of their own.
   if (gained && text.contains("[^")) return;
