@@ -16,8 +16,11 @@ class Trial {
   // A step that several rules share, such as parsing every source. `Step::make(Trial&)` runs the first time only.
   template <typename Step>
   Result<Step*> step() {
-    return shared.get<Step>(*this);
+    return steps_.get<Step>(*this);
   }
+  // Frees what the steps so far hold, which for a file is several copies of its document. The rules that stream do so:
+  // they come after all that use those steps.
+  void forget_steps() { steps_ = {}; }
 
   // Records the failure of the case at that position, if its rule runs.
   void report(std::size_t at, Failure failure) {
@@ -45,7 +48,10 @@ class Trial {
   const Rules& rules;  // those that the job and the codec let run on this kind
   const std::span<const std::string_view> sources;
   std::vector<CaseResult> results;  // one for each source
-  SharedWork shared;
+  SharedWork shared;                // between the rules and the part that prepared the trial
+
+ private:
+  SharedWork steps_;
 };
 
 }  // namespace markproof

@@ -12,10 +12,9 @@ struct LineEnding {
   std::string_view name;
   std::string_view text;
 };
-// LF is tried only on a source that has a CR, as a user's file may.
 constexpr std::array kEndingsTried{LineEnding{"LF", "\n"}, LineEnding{"CRLF", "\r\n"}, LineEnding{"CR", "\r"}};
 
-// Writes at `out`, which has room for twice the source, and moves it on.
+// Writes at `out`, which has room for it, and moves it on.
 std::string_view with_line_ending(std::string_view source, std::string_view ending, char*& out) {
   const char* const start = out;
   char* next = out;
@@ -57,29 +56,32 @@ Result<> compare_respelled(Trial& trial, const Respelled& source, std::string_vi
   return {};
 }
 
-Result<> check_line_endings(Trial& trial) {
-  const Opened& opened = *TRY(trial.step<Opened>());
+Result<> try_line_ending(Trial& trial, const Opened& opened, const LineEnding& ending) {
   std::size_t bytes = 0;
   for (const std::string_view source : trial.sources) bytes += source.size();
-  // Only CRLF makes a text longer, twice as long at the most.
-  const auto buffer = std::make_unique_for_overwrite<char[]>((kEndingsTried.size() + 1) * bytes);
+  const auto buffer = std::make_unique_for_overwrite<char[]>(ending.text.size() * bytes);
   char* free = buffer.get();
   std::vector<Respelled> respelled;
   std::vector<std::string_view> texts;
-  respelled.reserve(2 * opened.positions.size());
-  texts.reserve(2 * opened.positions.size());
+  respelled.reserve(opened.positions.size());
+  texts.reserve(opened.positions.size());
   for (std::size_t n = 0; n < opened.positions.size(); ++n) {
     const std::string_view source = trial.sources[opened.positions[n]];
-    const bool has_cr = source.contains('\r');
-    if (!has_cr && !source.contains('\n')) continue;
-    for (const LineEnding& ending : std::span(kEndingsTried).subspan(has_cr ? 0 : 1)) {
-      if (ending.text == "\r" && !trial.judge.job().reads(Feature::LoneCr)) continue;
-      respelled.push_back({opened.positions[n], *opened.documents[n], ending});
-      texts.push_back(with_line_ending(source, ending.text, free));
-    }
+    // LF changes only a source that has a CR, as a user's file may.
+    if (!source.contains('\r') && (ending.text == "\n" || !source.contains('\n'))) continue;
+    respelled.push_back({opened.positions[n], *opened.documents[n], ending});
+    texts.push_back(with_line_ending(source, ending.text, free));
   }
   const auto parsed = TRY(trial.judge.read(Call::Parse, texts));
   for (std::size_t n = 0; n < texts.size(); ++n) TRY(compare_respelled(trial, respelled[n], texts[n], parsed[n]));
+  return {};
+}
+
+Result<> check_line_endings(Trial& trial) {
+  const Opened& opened = *TRY(trial.step<Opened>());
+  for (const LineEnding& ending : kEndingsTried) {
+    if (ending.text != "\r" || trial.judge.job().reads(Feature::LoneCr)) TRY(try_line_ending(trial, opened, ending));
+  }
   return {};
 }
 

@@ -11,12 +11,17 @@ extern const Rule kPreviewLetters;
 
 namespace {
 
-void compare_letters(Trial& trial, std::size_t at, std::string_view text, const reference::View& shown) {
-  const std::string actual = letters_in(text_of(shown));
+void compare_letters(Trial& trial, std::size_t at, std::string_view text, const Previewer& previewer,
+                     const Outcome<std::string>& html) {
+  // One reading that bears the codec out is enough, and it takes both to blame it. Mostly even the HTML is the same.
   const Job& job = trial.judge.job();
-  // One reading that bears the codec out is enough. It takes both to blame it.
-  const auto first = reference::view_of_markdown(text, dialect_of(job), reference::Reader::CmarkGfm, job.html);
-  if (first && letters_in(text_of(*first)) == actual) return;
+  const std::string first_html = reference::html_of_markdown(text, dialect_of(job));
+  if (html == first_html) return;
+  const Outcome<reference::View> shown = previewer.view(html);
+  if (!gave(trial, at, "the strict rendering", text, shown)) return;
+  const std::string actual = letters_in(text_of(*shown));
+  if (const auto first = previewer.view(first_html); first && letters_in(text_of(*first)) == actual) return;
+
   const auto meant = agreed_view(text, job);
   if (!meant) return trial.judge.count("previews_unjudged.letters");
   const std::string expected = letters_in(text_of(*meant));
@@ -28,7 +33,7 @@ void compare_letters(Trial& trial, std::size_t at, std::string_view text, const 
                                                           : "letters changed";
   const std::string detail = fmt::format("{}, once finished, shows the letters {} where the references show {}",
                                          excerpt(text), excerpt(actual), excerpt(expected));
-  trial.report(at, seen_failure(kPreviewLetters, signature, detail, *meant, shown));
+  trial.report(at, seen_failure(kPreviewLetters, signature, detail, *meant, *shown));
 }
 
 // A stream that ends with its source may lose what it was still holding. Only a source with nothing left open is
@@ -41,11 +46,9 @@ Result<> check_endings(Trial& trial, const Previewer& previewer) {
     positions.push_back(at);
     texts.push_back(trial.sources[at]);
   }
-  const auto views = TRY(previewer.see_finished(texts));
-  for (std::size_t n = 0; n < texts.size(); ++n) {
-    if (gave(trial, positions[n], "a strict parse", texts[n], views[n]))
-      compare_letters(trial, positions[n], texts[n], *views[n]);
-  }
+  const auto frames = TRY(previewer.finished(texts));
+  const auto html = TRY(previewer.html(frames));
+  for (std::size_t n = 0; n < texts.size(); ++n) compare_letters(trial, positions[n], texts[n], previewer, html[n]);
   return {};
 }
 
@@ -53,11 +56,9 @@ Result<> check_letters(Trial& trial) {
   const SettledTexts& settled = *TRY(trial.step<SettledTexts>());
   for (const SettledTexts::Shown& shown : settled.styles) {
     if (!shown.previewer.can_be_seen()) continue;
-    const auto views = TRY(shown.previewer.views(shown.finished));
-    for (std::size_t n = 0; n < views.size(); ++n) {
-      const std::size_t at = shown.positions[n];
-      if (gave(trial, at, "toHtml", settled.texts[at], views[n]))
-        compare_letters(trial, at, settled.texts[at], *views[n]);
+    const auto html = TRY(shown.previewer.html(shown.finished));
+    for (std::size_t n = 0; n < html.size(); ++n) {
+      compare_letters(trial, shown.positions[n], settled.texts[shown.positions[n]], shown.previewer, html[n]);
     }
     if (trial.kind == CaseKind::Stream && shown.has_strict_parse) TRY(check_endings(trial, shown.previewer));
   }

@@ -104,30 +104,36 @@ Result<std::vector<Frames>> Previewer::both(std::span<const std::string_view> te
   return all;
 }
 
-Batch<reference::View> Previewer::views(std::span<const Outcome<Frame>> frames) const {
+Batch<std::string> Previewer::html(std::span<const Outcome<Frame>> frames) const {
   std::vector<DocumentPtr> documents;
   for (const Outcome<Frame>& frame : frames) {
     if (frame && frame->document) documents.push_back(frame->document);
   }
-  const auto written = TRY(judge_->write(Call::ToHtml, documents));
-  const auto view_of = [this](std::string_view html) -> Outcome<reference::View> {
-    if (auto view = reference::view_of_html(html, judge_->job().html)) return *std::move(view);
-    return std::unexpected(
-        Fault{Fault::Type::Threw, fmt::format("its HTML nests more than {} deep", reference::kMaxOpenElements)});
-  };
-  std::vector<Outcome<reference::View>> all;
+  auto written = TRY(judge_->write(Call::ToHtml, documents));
+  std::vector<Outcome<std::string>> all;
   all.reserve(frames.size());
   auto next = written.begin();
   for (const Outcome<Frame>& frame : frames) {
-    if (!frame) {
-      all.emplace_back(std::unexpect, frame.error());
-    } else if (!frame->document) {
-      all.push_back(view_of(frame->html));
+    if (frame) {
+      all.push_back(frame->document ? std::move(*next++) : frame->html);
     } else {
-      const Outcome<std::string>& html = *next++;
-      all.push_back(html ? view_of(*html) : std::unexpected(html.error()));
+      all.emplace_back(std::unexpect, frame.error());
     }
   }
+  return all;
+}
+
+Outcome<reference::View> Previewer::view(const Outcome<std::string>& html) const {
+  if (!html) return std::unexpected(html.error());
+  if (auto seen = reference::view_of_html(*html, judge_->job().html)) return *std::move(seen);
+  return std::unexpected(
+      Fault{Fault::Type::Threw, fmt::format("its HTML nests more than {} deep", reference::kMaxOpenElements)});
+}
+
+Batch<reference::View> Previewer::views(std::span<const Outcome<Frame>> frames) const {
+  std::vector<Outcome<reference::View>> all;
+  all.reserve(frames.size());
+  for (const Outcome<std::string>& one : TRY(html(frames))) all.push_back(view(one));
   return all;
 }
 

@@ -39,7 +39,9 @@ class Previewer {
   Batch<Frame> finished(std::span<const std::string_view> texts) const;
   Result<std::vector<Frames>> both(std::span<const std::string_view> texts) const;
 
-  // What a reader sees of each frame. Its fault, if it has one, is passed on.
+  // Each frame as HTML, and what a reader sees of that. A frame's fault is passed on.
+  Batch<std::string> html(std::span<const Outcome<Frame>> frames) const;
+  [[nodiscard]] Outcome<reference::View> view(const Outcome<std::string>& html) const;
   Batch<reference::View> views(std::span<const Outcome<Frame>> frames) const;
   Batch<reference::View> see_previews(std::span<const std::string_view> texts) const {
     return views(TRY(previews(texts)));

@@ -6,23 +6,7 @@ namespace markproof {
 
 namespace {
 
-constexpr std::size_t kSampledChunks = 32;
-constexpr std::size_t kSampledSplits = 8;
 constexpr std::size_t kTextsAtOnce = 128;
-
-// At most `count` of the cuts, evenly spread, and then the end of the text.
-Cuts thinned(const Cuts& cuts, std::size_t count, std::string_view text) {
-  Cuts some;
-  count = std::min(count, cuts.size());
-  for (std::size_t n = 0; n < count; ++n) some.push_back(cuts[(2 * n + 1) * cuts.size() / (2 * count)]);
-  some.push_back(static_cast<std::uint32_t>(text.size()));
-  some.erase(std::ranges::unique(some).begin(), some.end());
-  return some;
-}
-
-void add_splits(std::vector<Cuts>& chunkings, const Cuts& cuts) {
-  for (const std::uint32_t cut : std::span(cuts).first(cuts.size() - 1)) chunkings.push_back({cut, cuts.back()});
-}
 
 // All the chunkings of one text, fed side by side so that each prefix is parsed fresh only once.
 class Feed {
@@ -66,30 +50,15 @@ class Feed {
 
 }  // namespace
 
-std::vector<Cuts> one_chunk(const Streamer& /*streamer*/, std::string_view text) { return {thinned({}, 0, text)}; }
+std::vector<Cuts> one_chunk(const Streamer& /*streamer*/, std::string_view text) {
+  return {Cuts{static_cast<std::uint32_t>(text.size())}};
+}
 
 std::vector<Cuts> splits_and_characters(const Streamer& streamer, std::string_view text) {
   Cuts every{static_cast<std::uint32_t>(streamer.first_cut(text))};
   while (every.back() < text.size()) every.push_back(static_cast<std::uint32_t>(streamer.next_cut(text, every.back())));
   std::vector<Cuts> chunkings{every};
-  add_splits(chunkings, every);
-  return chunkings;
-}
-
-std::vector<Cuts> sampled_chunkings(const Streamer& streamer, std::string_view text) {
-  Cuts even;
-  for (std::size_t n = 1; n < kSampledChunks; ++n) {
-    even.push_back(static_cast<std::uint32_t>(streamer.next_cut(text, n * text.size() / kSampledChunks)));
-  }
-  Cuts after_lines;
-  Cuts into_lines;  // one character into a line, when the block that it starts is least certain
-  for (auto at = text.find_first_of("\r\n"); at != std::string_view::npos; at = text.find_first_of("\r\n", at + 1)) {
-    after_lines.push_back(static_cast<std::uint32_t>(at + 1));
-    into_lines.push_back(static_cast<std::uint32_t>(streamer.next_cut(text, at + 1)));
-  }
-  std::vector<Cuts> chunkings{thinned(even, kSampledChunks, text), thinned(after_lines, kSampledChunks, text),
-                              thinned(into_lines, kSampledChunks, text)};
-  add_splits(chunkings, thinned(chunkings[1], kSampledSplits, text));
+  for (const std::uint32_t cut : std::span(every).first(every.size() - 1)) chunkings.push_back({cut, every.back()});
   return chunkings;
 }
 

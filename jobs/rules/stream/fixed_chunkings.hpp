@@ -15,8 +15,6 @@ using ChunkingPlan = std::vector<Cuts> (*)(const Streamer& streamer, std::string
 std::vector<Cuts> one_chunk(const Streamer& streamer, std::string_view text);
 // Every split into two chunks, and one character at a time: for a codec whose states cannot be merged.
 std::vector<Cuts> splits_and_characters(const Streamer& streamer, std::string_view text);
-// A set whose cost grows no faster than the text: for long files.
-std::vector<Cuts> sampled_chunkings(const Streamer& streamer, std::string_view text);
 
 // One result for each text. What each chunk shows is compared with a fresh parse of the prefix that it ends.
 Result<std::vector<CaseResult>> walk_fixed(Streamer& streamer, std::span<const std::string_view> texts,

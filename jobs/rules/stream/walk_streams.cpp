@@ -3,20 +3,28 @@
 #include "jobs/rules/engine/discernment.hpp"
 #include "jobs/rules/stream/fixed_chunkings.hpp"
 #include "jobs/rules/stream/merged_walk.hpp"
+#include "jobs/rules/stream/sampled_walk.hpp"
 
 namespace markproof {
 
 namespace {
 
+using Texts = std::span<const std::string_view>;
+
 // A way to choose chunkings and walk them, with the count that tells a summary's reader of it.
 struct Walk {
   std::string_view count;
-  ChunkingPlan plan;  // null for every chunking
+  Result<std::vector<CaseResult>> (*run)(Streamer& streamer, Texts texts);
 };
-constexpr Walk kEveryChunking{"chunkings.exhaustive", nullptr};
-constexpr Walk kLeftToTasks{"chunkings.exhaustive", one_chunk};
-constexpr Walk kSplits{"chunkings.splits", splits_and_characters};
-constexpr Walk kSample{"chunkings.sampled", sampled_chunkings};
+constexpr Walk kEveryChunking{"chunkings.exhaustive", walk_merged};
+constexpr Walk kLeftToTasks{"chunkings.exhaustive",
+                            [](Streamer& streamer, Texts texts) { return walk_fixed(streamer, texts, one_chunk); }};
+constexpr Walk kSplits{"chunkings.splits", [](Streamer& streamer, Texts texts) {
+                         return walk_fixed(streamer, texts, splits_and_characters);
+                       }};
+constexpr Walk kSample{"chunkings.sampled", [](Streamer& streamer, Texts file) -> Result<std::vector<CaseResult>> {
+                         return std::vector{TRY(walk_sampled(streamer, file.front()))};
+                       }};
 
 Walk choose_walk(Trial& trial, const StreamStyle& style, bool is_first_style) {
   const StreamSettings& settings = trial.judge.job().stream;
@@ -50,8 +58,7 @@ Result<std::vector<CaseResult>> walk_each_style(Trial& trial, std::span<const st
     Streamer streamer(trial, style, lead);
     TRY(require_discerning_stream(streamer, style));
     const Walk walk = choose_walk(trial, style, &style == &styles.front());
-    const auto walked =
-        TRY(walk.plan != nullptr ? walk_fixed(streamer, texts, walk.plan) : walk_merged(streamer, texts));
+    const auto walked = TRY(walk.run(streamer, texts));
     trial.judge.count(walk.count, std::ranges::count(walked, false, &CaseResult::refused));
     for (std::size_t at = 0; at < texts.size(); ++at) results[at].add(walked[at]);
   }
@@ -89,6 +96,7 @@ Result<> walk_streams(Trial& trial) {
   struct Walked {};
   if (trial.shared.find<Walked>() != nullptr) return {};
   trial.shared.put(Walked{});
+  trial.forget_steps();
   return trial.kind == CaseKind::File ? walk_file(trial) : walk_after_lead_in(trial);
 }
 
