@@ -96,6 +96,15 @@ std::string signature_of(std::string_view shared, std::string_view before, std::
   return lost.empty() || (lost == "<p>" && !added.empty()) ? added + " is added" : lost + " is lost";
 }
 
+// A link's tags stand outside marks. So a link that is put around marked text would look like a lost mark, and a mark
+// that has turned into text around a link would look like a lost link.
+std::optional<std::string> signature_at_link(std::span<const Piece> before, std::span<const Piece> after) {
+  if (before.size() < 2 || after.size() < 2) return std::nullopt;
+  if (after[0].tag() == "a" && before[0].marks != Marks{} && before[0].marks == after[1].marks) return "<a> is added";
+  if (before[0].tag() != "a" || before[0] != after[1]) return std::nullopt;
+  return signature_of("", html_of(before.subspan(1, 1)), html_of(after.first(1)));
+}
+
 std::vector<std::uint64_t> keys_of(const View& view) {
   std::vector<std::uint64_t> keys;
   keys.reserve(view.size());
@@ -129,14 +138,11 @@ Change change_at(const View& before, const View& after, const Hunk& stretch) {
     const auto rest = std::span(view).subspan(begin - context);
     return html_of(rest.first(std::min(rest.size(), kShownPieces)));
   };
-  // A link's tags stand outside marks, so one that is put around marked text would look like a lost mark.
-  const bool wraps_word = stretch.before_begin < before.size() && stretch.after_begin + 1 < after.size() &&
-                          after[stretch.after_begin].tag() == "a" && before[stretch.before_begin].marks != Marks{} &&
-                          before[stretch.before_begin].marks == after[stretch.after_begin + 1].marks;
   const std::string one = html_from(before, stretch.before_begin);
   const std::string other = html_from(after, stretch.after_begin);
   const std::size_t at = parting_of(one, other);
-  return {.signature = wraps_word ? "<a> is added" : signature_of(one.substr(0, at), one.substr(at), other.substr(at)),
+  return {.signature = signature_at_link(std::span(before).subspan(stretch.before_begin), std::span(after).subspan(stretch.after_begin))
+.value_or(signature_of(one.substr(0, at), one.substr(at), other.substr(at))),
           .expected = clipped(one.substr(at), kShownBytes),
           .actual = clipped(other.substr(at), kShownBytes)};
 }

@@ -127,7 +127,10 @@ std::string attributes_of(const GumboNode& node, std::string_view name, const Ch
   AttributeMap attributes;
   for (const void* each : std::span(given.data, given.length)) {
     const auto* attribute = static_cast<const GumboAttribute*>(each);
-    attributes.emplace(attribute->name, attribute->value);
+    const std::string_view key = before_end_of_input(attribute->name);
+    // The quotes of kEndOfInput may be left over as an attribute.
+    const bool ends_input = key.empty() || key == "'";
+    attributes.emplace(ends_input ? "unfinished" : key, before_end_of_input(attribute->value));
   }
   if (name == "td" || name == "th") read_alignment(attributes);
   if (name == "pre") read_language(node, attributes);
@@ -189,6 +192,13 @@ Role role_of(const GumboNode& node, const Element& element) {
 }
 
 }  // namespace
+
+std::string_view before_end_of_input(std::string_view text) {
+  constexpr std::string_view kSign = kEndOfInput.substr(1, kEndOfInput.find('"') - 1);
+  const std::size_t at = text.rfind(kSign);
+  const bool is_last = at != std::string_view::npos && kEndOfInput.substr(1).starts_with(trim(text.substr(at)));
+  return is_last ? text.substr(0, at) : text;
+}
 
 Element element_of(const GumboNode& node, const Choices& choices) {
   const std::string name = tag_name_of(node.v.element);

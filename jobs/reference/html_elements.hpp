@@ -5,10 +5,16 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "jobs/reference/settings/choices.hpp"
 
 namespace markproof::reference {
+
+// A parser drops a tag that the input leaves open, with all that follows it. This ends such a tag, wherever in it.
+inline constexpr std::string_view kEndOfInput = "\n\u2E1E\"'>";
+// A text, comment or attribute, without what it took in of kEndOfInput.
+std::string_view before_end_of_input(std::string_view text);
 
 struct Element {
   enum class Role : std::uint8_t {

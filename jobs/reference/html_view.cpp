@@ -12,9 +12,6 @@ namespace markproof::reference {
 
 namespace {
 
-// A parser drops a tag that the input leaves open, with all that follows it. This ends such a tag, wherever in it.
-constexpr std::string_view kEndOfInput = "\n\u2E1E\"'>";
-
 // gumbo would turn every control character into U+FFFD. Their pictures, from U+2400 on, keep them apart.
 std::string input_for_gumbo(std::string_view html) {
   std::string input;
@@ -30,14 +27,6 @@ std::string input_for_gumbo(std::string_view html) {
   // gumbo aborts on some CDATA sections in SVG. In other letters one is a comment everywhere, as it is outside SVG.
   if (input.contains("<![CDATA[")) input = replace_all(input, "<![CDATA[", "<![cdata[");
   return input.append(kEndOfInput);
-}
-
-std::string_view own_text(const GumboNode& node) {
-  std::string_view text = node.v.text.text;
-  // A comment such as `<?a` ends at the last character of kEndOfInput.
-  const std::size_t end = text.rfind(kEndOfInput.substr(1, kEndOfInput.size() - 2));
-  if (end != std::string_view::npos) text = text.substr(0, end);
-  return text;
 }
 
 // gumbo's time grows with the square of the depth, so the depth is estimated first.
@@ -84,8 +73,8 @@ class TreeWalk {
   };
 
   void enter(const GumboNode& node) {
-    if (node.type == GUMBO_NODE_COMMENT) return builder_.comment(own_text(node));
-    if (node.type != GUMBO_NODE_ELEMENT && node.type != GUMBO_NODE_TEMPLATE) return builder_.text(own_text(node));
+    if (node.type == GUMBO_NODE_COMMENT) return builder_.comment(before_end_of_input(node.v.text.text));
+    if (node.type != GUMBO_NODE_ELEMENT && node.type != GUMBO_NODE_TEMPLATE) return builder_.text(before_end_of_input(node.v.text.text));
     Element element = element_of(node, choices_);
     using enum Element::Role;
     switch (element.role) {

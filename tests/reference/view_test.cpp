@@ -58,6 +58,11 @@ TEST(View, ChoicesTakeOutOnlyWhatTheyName) {
             R"(<a class="x" href="b">a</a> b)");
 }
 
+TEST(View, ATagThatTheInputLeavesOpenIsKept) {
+  EXPECT_EQ(html_of(view("<p")), R"(<p unfinished=""></p>)");
+  EXPECT_EQ(html_of(view("<?a")), "<!--?a-->");
+}
+
 TEST(View, FootnotesHaveOneForm) {
   EXPECT_EQ(html_of(view(R"(<p><sup class="footnote-ref"><a href="#fn1">[1]</a></sup></p><hr class="footnotes-sep">)"
                          R"(<section class="footnotes"><h2>Footnotes</h2><ol><li id="fn1"><p>a )"
@@ -98,6 +103,7 @@ TEST(Change, HasAHarmAndASignature) {
            {"<a href=b>a</a>", "<a href=c>a</a>", Harm::Content, "<a> changed"},
            {"<li><input type=checkbox>a", "<li>a", Harm::Content, "<li> changed"},
            {"<p>a", "<p><my-secret>a", Harm::Content, "HTML is added"},
+           {"<b><a href=b>a</a></b>", "**<a href=b>a</a>**", Harm::Content, "<strong> is lost"},
            {"<h1>a</h1>", "<p>a", Harm::Structure, "<h1> is lost"},
            {"<p>a<br>b", "<p>a b", Harm::Structure, "<br> is lost"},
            {"<p>a<p>b", "<p>a b", Harm::Structure, "text changed"},
