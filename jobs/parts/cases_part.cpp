@@ -1,5 +1,6 @@
 #include "jobs/parts/cases_part.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include "base/files.hpp"

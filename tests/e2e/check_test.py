@@ -47,7 +47,8 @@ class Check(ClusterCase):
         for jobs in (1, 2, 7):
             self.markproof("check", *STOCK, f"--jobs={jobs}", "--out", f"run{jobs}", expect=1)
             self.assert_same_run(f"run{jobs}", "run1")
-        files = {"run.db", "summary.json", "findings.jsonl", "report.html", "junit.xml", "metrics.prom"}
+        files = {"run.db", "summary.json", "findings.jsonl", "classes.jsonl", "report.html", "junit.xml"}
+        files.add("metrics.prom")
         self.assertEqual({path.name for path in (self.dir / "run1").iterdir()}, files)
 
     def test_the_store_keeps_every_finding_whatever_the_cap(self):

@@ -45,7 +45,7 @@ void characters_in_slots(const Syntax& syntax, Chooser& chooser) {
   for (const Site& site : syntax.sites) {
     // What a container holds is a paragraph, which has had its turn.
     const bool common = site.cost() <= kCommonCost && site.slot().takes != Takes::Blocks;
-    const News news = common ? News::Text : News::Shape;
+    const News news = common ? News::Text : News::SomeShape;
     const auto offer = [&](const std::string& c) {
       offer_in(site, "a" + c + "b", chooser, news);
       if (!common) return offer_in(site, c + "a" + c, chooser, news);
@@ -65,8 +65,8 @@ void characters_in_slots(const Syntax& syntax, Chooser& chooser) {
     for (const CostedText& c : costing(syntax.characters, chooser.cost(), site.cost() + 4)) {
       offer_in(site, c.text + "a" + c.text, chooser, news);
       offer_in(site, c.text + c.text + "a" + c.text + c.text, chooser, news);
-      offer_in(site, c.text + " a", chooser, News::Shape);
-      offer_in(site, "a " + c.text, chooser, News::Shape);
+      offer_in(site, c.text + " a", chooser, News::SomeShape);
+      offer_in(site, "a " + c.text, chooser, News::SomeShape);
     }
   }
 }
@@ -78,8 +78,8 @@ void characters_beside(const Syntax& syntax, Chooser& chooser) {
     const auto after = [&](const std::string& text) { return used + text; };
     const auto before = [&](const std::string& text) { return text + used; };
     for (const CostedText& c : costing(syntax.characters, chooser.cost(), construct.cost + 2)) {
-      offer_as_text(c.text, false, before, chooser, News::Shape);
-      offer_as_text(c.text, false, after, chooser, News::Shape);
+      offer_as_text(c.text, false, before, chooser, News::SomeShape);
+      offer_as_text(c.text, false, after, chooser, News::SomeShape);
     }
     for (const CostedText& lookalike : costing(syntax.lookalikes, chooser.cost(), construct.cost + 3)) {
       offer_as_text(lookalike.text, false, after, chooser, News::Document);
@@ -91,16 +91,16 @@ void character_pairs(const Syntax& syntax, Chooser& chooser) {
   const auto alone = [](const std::string& text) { return Fragment(text); };
   for (const CostedText& first : syntax.characters) {
     for (const CostedText& second : costing(syntax.characters, chooser.cost(), first.cost + 2)) {
-      offer_as_text(first.text + second.text + "a", false, alone, chooser, News::Shape);
+      offer_as_text(first.text + second.text + "a", false, alone, chooser, News::SomeShape);
     }
     for (const CostedText& second : costing(syntax.characters, chooser.cost(), first.cost + 3)) {
-      offer_as_text("a" + first.text + second.text, false, alone, chooser, News::Shape);
+      offer_as_text("a" + first.text + second.text, false, alone, chooser, News::SomeShape);
     }
     for (const Site& site : within(syntax.sites, chooser.cost(), first.cost + 4)) {
       // Text within Markdown is escaped much as in a paragraph; the other slots have rules of their own.
       const std::uint32_t spent = site.cost() + first.cost + (site.slot().takes == Takes::Text ? 2 : 3);
       for (const CostedText& second : costing(syntax.characters, chooser.cost(), spent)) {
-        offer_in(site, "a" + first.text + second.text + "b", chooser, News::Shape);
+        offer_in(site, "a" + first.text + second.text + "b", chooser, News::SomeShape);
       }
     }
   }
@@ -114,7 +114,7 @@ void enclosed_delimiters(const Syntax& syntax, Chooser& chooser) {
       const auto place = [&](const std::string& text) { return outer.with(inner.with(text)); };
       for (const char c : delimiters) {
         // A table reads its own escapes even in code.
-        offer_as_text(std::string("a") + c + "b", false, place, chooser, News::Shape);
+        offer_as_text(std::string("a") + c + "b", false, place, chooser, News::SomeShape);
       }
     }
   }
@@ -123,10 +123,11 @@ void enclosed_delimiters(const Syntax& syntax, Chooser& chooser) {
 void syntax_as_text(const Syntax& syntax, Chooser& chooser) {
   for (const Site& site : syntax.sites) {
     for (const CostedText& lookalike : costing(syntax.lookalikes, chooser.cost(), site.cost() + 2)) {
-      offer_in(site, lookalike.text, chooser, lookalike.cost + site.cost() <= 5 ? News::Document : News::Shape);
+      offer_in(site, lookalike.text, chooser, lookalike.cost + site.cost() <= 5 ? News::Document : News::SomeShape);
     }
     for (const Construct& construct : costing(syntax.constructs, chooser.cost(), site.cost() + 3)) {
-      offer_in(site, construct.plain().text, chooser, construct.cost + site.cost() <= 4 ? News::Document : News::Shape);
+      offer_in(site, construct.plain().text, chooser,
+               construct.cost + site.cost() <= 4 ? News::Document : News::SomeShape);
     }
     // A block's marker at the start of a later line. Indented, it is text even where nothing can be escaped.
     if (site.construct->is_block && site.slot().takes == Takes::Text && !site.slot().verbatim) continue;
@@ -156,7 +157,7 @@ void syntax_as_text(const Syntax& syntax, Chooser& chooser) {
 void near_misses(const Syntax& syntax, Chooser& chooser) {
   for (const Construct& construct : costing(syntax.constructs, chooser.cost(), 4)) {
     const Fragment used = construct.plain();
-    const News news = construct.cost <= 2 ? News::Text : construct.cost == 3 ? News::Document : News::Shape;
+    const News news = construct.cost <= 2 ? News::Text : construct.cost == 3 ? News::Document : News::SomeShape;
     for (const std::string_view character : characters_of(used.text)) {
       const std::size_t at = character.data() - used.text.data();
       const auto offer = [&](std::size_t length, std::string_view put) {

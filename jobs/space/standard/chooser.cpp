@@ -27,7 +27,7 @@ Chooser::Reading Chooser::read(std::string source) const {
 bool Chooser::is_news(const Reading& reading, News news) {
   if (!reading.in_dialect || (news != News::Text && documents_.contains(reading.digest))) return false;
   find_shapes(reading.document, reading.family, found_);
-  if (news == News::Shape && shapes_.count_new(found_) == 0) return false;
+  if (news == News::SomeShape && shapes_.count_new(found_) == 0) return false;
   documents_.insert(reading.digest);
   shapes_.add(found_);
   return true;
@@ -49,7 +49,7 @@ void Chooser::offer_spellings(std::span<const Fragment> spellings, News news) {
     if (reading.digest == meant.digest && reading.in_dialect && !spelling.foreign) {
       return keep_if_news(std::move(reading), news, false);
     }
-    keep_if_news(std::move(reading), News::Shape, spelling.foreign);
+    keep_if_news(std::move(reading), News::SomeShape, spelling.foreign);
   }
   keep_if_news(std::move(meant), news, spellings.back().foreign);
 }
@@ -58,7 +58,7 @@ void Chooser::offer_marks(const Fragment& candidate, std::size_t marks) {
   Reading reading = read(candidate.source());
   std::size_t found = 0;
   for_each_node(reading.document, [&](const Node& node) { found += is_inline(node.kind) && node.kind != Kind::Text; });
-  keep_if_news(std::move(reading), found == marks ? News::Document : News::Shape, candidate.foreign);
+  keep_if_news(std::move(reading), found == marks ? News::Document : News::SomeShape, candidate.foreign);
 }
 
 void Chooser::offer_document(const Fragment& candidate, News news) {

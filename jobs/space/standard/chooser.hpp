@@ -18,7 +18,7 @@ struct ChosenCase {
 };
 
 // What must be new about a candidate.
-enum class News : std::uint8_t { Text, Document, Shape };
+enum class News : std::uint8_t { Text, Document, SomeShape };
 
 class Chooser {
  public:

@@ -82,7 +82,8 @@ std::vector<std::string> with_an_extra(const std::string& arrangement) {
 
 void offer_with_an_extra(const std::vector<std::string>& plain, const Filling& filling, Chooser& chooser) {
   for (const std::string& bare : plain) {
-    for (const std::string& arrangement : with_an_extra(bare)) chooser.offer(fill(arrangement, filling), News::Shape);
+    for (const std::string& arrangement : with_an_extra(bare))
+      chooser.offer(fill(arrangement, filling), News::SomeShape);
   }
 }
 
@@ -132,14 +133,14 @@ void editor_documents(const Syntax& syntax, Chooser& chooser) {
     const std::vector<std::string> plain = arrangements(count);
     Filling filling;
     for_each_choice(syntax.editor_marks, count, total - 2, filling, [&] {
-      for (const std::string& arrangement : plain) chooser.offer_document(fill(arrangement, filling), News::Shape);
+      for (const std::string& arrangement : plain) chooser.offer_document(fill(arrangement, filling), News::SomeShape);
     });
     for (const CostedText& edge : within(syntax.editor_edges, total, 2 * count + 2)) {
       for_each_choice(syntax.editor_marks, count, total - 2 - edge.cost, filling, [&] {
         for (const std::string& bare : plain) {
           for (const std::string& arrangement : with_an_extra(bare)) {
             chooser.offer_document(fill(arrangement, {filling.marks, edge.text}),
-                                   count == 1 ? News::Document : News::Shape);
+                                   count == 1 ? News::Document : News::SomeShape);
           }
         }
       });
@@ -152,11 +153,11 @@ void editor_documents(const Syntax& syntax, Chooser& chooser) {
       const std::string gap = "\n\n" + empty.text + "\n\n";
       for (const Fragment& document :
            {used + gap + "b", "b" + gap + used, used + gap, gap + used, used + gap + gap + used}) {
-        chooser.offer_document(document, News::Shape);
+        chooser.offer_document(document, News::SomeShape);
       }
       if (block.slots.empty() || block.slots.front().takes != Takes::Blocks) continue;
       for (const std::string& content : {empty.text, "a" + gap + "b"})
-        chooser.offer_document(block.with(0, content), News::Shape);
+        chooser.offer_document(block.with(0, content), News::SomeShape);
     }
   }
 }

@@ -47,7 +47,7 @@ void offer_as_markdown(std::span<const ChosenCase> documents, Chooser& sources) 
     const auto document = read_json(json.text);
     const std::string written = document ? markdown::write(*document) : "";
     // What the built-in codec can write only as JSON means nothing to others.
-    if (!written.contains("data-markproof")) sources.offer(written, News::Shape);
+    if (!written.contains("data-markproof")) sources.offer(written, News::SomeShape);
   }
 }
 

@@ -30,7 +30,7 @@ Fragment side_by_side(const Construct& left, const std::string& gap, const Const
 template <typename Wanted>
 void offer_three(const Syntax& syntax, const Construct& first, const Construct& second, const Construct& third,
                  const Wanted& wanted, Chooser& chooser) {
-  const auto offer = [&](const Fragment& candidate) { chooser.offer(candidate, News::Shape); };
+  const auto offer = [&](const Fragment& candidate) { chooser.offer(candidate, News::SomeShape); };
   if (first.holds(second) && second.holds(third) && wanted({&first, &second})) {
     offer(first.with(0, second.with(0, third.plain())));
     offer(first.with(0, second.with(0, empty_of(third))));
@@ -74,8 +74,8 @@ void nesting(const Syntax& syntax, Chooser& chooser) {
     }
     for (const Construct& inner : costing(syntax.constructs, chooser.cost(), site.cost() + 2)) {
       if (!site.takes(inner)) continue;
-      chooser.offer(site.with(empty_of(inner)), News::Shape);
-      for (const Fragment& content : among_text(inner)) chooser.offer(site.with(content), News::Shape);
+      chooser.offer(site.with(empty_of(inner)), News::SomeShape);
+      for (const Fragment& content : among_text(inner)) chooser.offer(site.with(content), News::SomeShape);
     }
   }
 }
@@ -85,7 +85,8 @@ void neighbours(const Syntax& syntax, Chooser& chooser) {
     for (const CostedText& gap : gaps_for(syntax, left)) {
       for (const Construct& right : costing(syntax.constructs, chooser.cost(), left.cost + gap.cost + 2)) {
         if (left.is_block != right.is_block) continue;
-        chooser.offer(side_by_side(left, gap.text, right), left.leads && right.leads ? News::Document : News::Shape);
+        chooser.offer(side_by_side(left, gap.text, right),
+                      left.leads && right.leads ? News::Document : News::SomeShape);
       }
     }
     // Each construct, however rare, stands beside itself and beside plain text.
@@ -144,18 +145,18 @@ void plain_documents(const Syntax& syntax, Chooser& chooser) {
     for (const Construct& inner : costing(syntax.constructs, chooser.cost(), site.cost() + 3)) {
       if (!site.takes(inner)) continue;
       chooser.offer_document(site.with(needs_text_around(inner) ? "a" + inner.plain() + "b" : inner.plain()),
-                             News::Shape);
+                             News::SomeShape);
     }
     if (site.slot().takes == Takes::Blocks) continue;
     for (const CostedText& character : costing(syntax.characters, chooser.cost(), site.cost() + 3)) {
       const std::string text = character.text + "a" + character.text;
-      chooser.offer_document(site.with(site.slot().verbatim ? text : escaped(text)), News::Shape);
+      chooser.offer_document(site.with(site.slot().verbatim ? text : escaped(text)), News::SomeShape);
     }
   }
   for (const Construct& left : syntax.constructs) {
     for (const Construct& right : costing(syntax.constructs, chooser.cost(), left.cost + 4)) {
       if (left.is_block != right.is_block) continue;
-      chooser.offer_document(side_by_side(left, left.is_block ? "\n\n" : "", right), News::Shape);
+      chooser.offer_document(side_by_side(left, left.is_block ? "\n\n" : "", right), News::SomeShape);
     }
   }
 }
@@ -169,7 +170,7 @@ void streams(const Syntax& syntax, Chooser& chooser) {
     for (const Construct& inner : costing(syntax.constructs, chooser.cost(), site.cost() + 3)) {
       const bool in_a_paragraph = site.slot().takes == Takes::Blocks && !inner.is_block;
       if (site.takes(inner) || in_a_paragraph) {
-        chooser.offer(site.with(inner.is_block ? inner.plain() : inner.plain("bc") + " d"), News::Shape);
+        chooser.offer(site.with(inner.is_block ? inner.plain() : inner.plain("bc") + " d"), News::SomeShape);
       }
     }
     for (const CostedText& character : costing(syntax.characters, chooser.cost(), site.cost() + 4)) {
@@ -183,7 +184,7 @@ void streams(const Syntax& syntax, Chooser& chooser) {
   for (const Construct& left : syntax.constructs) {
     for (const CostedText& gap : gaps_for(syntax, left)) {
       for (const Construct& right : costing(syntax.constructs, chooser.cost(), left.cost + gap.cost + 3)) {
-        if (left.is_block == right.is_block) chooser.offer(side_by_side(left, gap.text, right), News::Shape);
+        if (left.is_block == right.is_block) chooser.offer(side_by_side(left, gap.text, right), News::SomeShape);
       }
     }
   }
