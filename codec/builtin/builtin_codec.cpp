@@ -1,6 +1,7 @@
 #include "codec/builtin/builtin_codec.hpp"
 
 #include "codec/confluence/confluence.hpp"
+#include "codec/document/html.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "codec/markdown/stream.hpp"
@@ -24,6 +25,10 @@ class BuiltinDocument : public CodecDocument {
 
   [[nodiscard]] std::string markdown() const {
     return tree() != nullptr ? markdown::write(*tree()) : markdown::write(copy());
+  }
+
+  [[nodiscard]] std::string html() const {
+    return tree() != nullptr ? write_html(*tree(), markdown::link_key) : write_html(copy(), markdown::link_key);
   }
 
  private:
@@ -62,6 +67,10 @@ Outcome<DocumentPtr> parse_one(std::string_view source) {
 
 Outcome<std::string> serialize_one(const DocumentPtr& document) {
   return static_cast<const BuiltinDocument&>(*document).markdown();
+}
+
+Outcome<std::string> html_of_one(const DocumentPtr& document) {
+  return static_cast<const BuiltinDocument&>(*document).html();
 }
 
 Outcome<Snapshot> parse_one_slice(const SliceRequest& request) {
@@ -121,15 +130,15 @@ class BuiltinCodec final : public Codec {
  public:
   [[nodiscard]] Capabilities capabilities() const override {
     using enum Call;
-    return {.calls = {Parse, Serialize, ParseSlice, FromDocument, StorageToMarkdown, MarkdownToStorage,
+    return {.calls = {Parse, Serialize, ParseSlice, FromDocument, ToHtml, StorageToMarkdown, MarkdownToStorage,
                       MarkdownToNormalisedStorage, RewriteStorage, NormaliseStorage, RewriteMarkdown},
             .takes_bytes = true};
   }
   Batch<DocumentPtr> read(Call /*call*/, std::span<const std::string_view> sources) override {
     return for_each_input(sources, parse_one);
   }
-  Batch<std::string> write(Call /*call*/, std::span<const DocumentPtr> documents) override {
-    return for_each_input(documents, serialize_one);
+  Batch<std::string> write(Call call, std::span<const DocumentPtr> documents) override {
+    return for_each_input(documents, call == Call::ToHtml ? html_of_one : serialize_one);
   }
   Batch<Snapshot> parse_slice(std::span<const SliceRequest> requests) override {
     return for_each_input(requests, parse_one_slice);
