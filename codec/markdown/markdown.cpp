@@ -1,6 +1,10 @@
 #include "codec/markdown/markdown.hpp"
 
+#include <algorithm>
+
 #include "codec/markdown/read/parse.hpp"
+#include "codec/markdown/read/reader.hpp"
+#include "codec/markdown/reads_as.hpp"
 #include "codec/markdown/syntax/bare_links.hpp"
 #include "codec/markdown/syntax/layout.hpp"
 #include "codec/markdown/write/preserve.hpp"
@@ -24,6 +28,22 @@ Result<Node> read(std::string_view source, Mode mode) {
   Node document{.children = std::move(parsed.blocks)};
   if (mode == Mode::Preserving) attach_origins(document, source, parsed.lines);
   return document;
+}
+
+bool reads_as(std::string_view source, const Node& document) {
+  const std::vector<Node>& expected = document.children;
+  std::size_t matched = 0;
+  const BatchVisitor empty_the_matching = [&](std::vector<Node>& blocks) {
+    while (matched < std::min(blocks.size(), expected.size()) && blocks[matched] == expected[matched])
+      blocks[matched++] = {};
+  };
+  const DefinedLabels labels(document);
+  const auto parsed = parse_in_batches(source, {.known = &labels}, &empty_the_matching);
+  if (!parsed || matched != expected.size() || parsed->blocks.size() != matched) return false;
+  // A late closing tag may have made an element of blocks that had matched.
+  const bool stayed =
+      std::ranges::all_of(parsed->blocks, [](const Node& block) { return block.kind == Kind::Document; });
+  return stayed && Labels(parsed->defined.begin(), parsed->defined.end()) == labels.all();
 }
 
 std::string write(const Node& document, Mode mode) {

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <random>
 
+#include "codec/markdown/reads_as.hpp"
 #include "support/markdown_oracle.hpp"
 
 namespace markproof {
@@ -117,6 +118,21 @@ TEST(MarkdownProperty, AnySourceRoundTripsAndStreams) {
   for_each_seed(rounds(20000), [](Generator& generator) {
     const std::string source = generator.text(14);
     return about(json_quote(source), oracle::holds_for_source(source, 1 + generator.below(6)));
+  });
+}
+
+// A long source is read in batches. A streamed parse is not, so it shows what they must add up to.
+TEST(MarkdownProperty, ALongSourceReadsAsIfInOneBatch) {
+  for_each_seed(rounds(20000) / 200, [](Generator& generator) -> std::string {
+    const std::string filler = "\n\n" + std::string(3000, 'a') + "\n\n";
+    std::string source;
+    for (int parts = 0; parts < 30; ++parts) source += generator.text(5) + (generator.below(2) == 0 ? filler : "\n\n");
+    Node document = markdown::read(source).value();
+    const Node whole = markdown::Slice::parse(source, markdown::Strictness::Strict)->document();
+    if (document != whole) return first_difference(whole, document);
+    if (!markdown::reads_as(source, document)) return "reads_as misses a match";
+    document.children[generator.below(document.children.size())].text += "b";
+    return markdown::reads_as(source, document) ? "reads_as misses a difference" : "";
   });
 }
 

@@ -47,6 +47,7 @@ TEST(Markdown, KeepsWhatCmarkDropsOrMisreads) {
            {"[^n]: a\n\nb", R"(footnoteDefinition[label=n](paragraph("a")) paragraph("b"))"},
            {"| a |\n| -: |\n| b | c |", R"(table(row(cell[align=right]("a")) row(cell("b") cell("c"))))"},
            {"[&#94;a] [\\^a] [^a\nb]", R"(paragraph("[^a] [^a] [^a\nb]"))"},
+           {"[^a[]: b", R"(paragraph("[^a[]: b"))"},
            {"- [ ] a [x]", R"(list(item[checked=false](paragraph("a [x]"))))"},
            {"> - [x] a", R"(quote(list(item[checked=true](paragraph("a")))))"},
            {"- a\n  10 [x] b", R"(list(item(paragraph("a\n10 [x] b"))))"},

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
+#include "codec/markdown/reads_as.hpp"
 #include "codec/markdown/stream.hpp"
 
 namespace markproof::oracle {
@@ -22,6 +23,8 @@ inline std::string survives_writing(const Node& document, Mode mode = Mode::Norm
   const std::string written = markdown::write(document, mode);
   const auto again = markdown::read(written);
   if (!again) return "written as " + json_quote(written) + ", which is refused: " + again.error().message;
+  if (markdown::reads_as(written, document) != (*again == document))
+    return "reads_as is wrong on " + json_quote(written);
   if (*again == document) return "";
   return "written as " + json_quote(written) + ": " + first_difference(document, *again);
 }

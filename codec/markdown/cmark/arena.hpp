@@ -48,7 +48,7 @@ class Arena {
   }
 
  private:
-  static constexpr std::size_t kBlockBytes = std::size_t{64} << 10;
+  static constexpr std::size_t kBlockBytes = std::size_t{256} << 10;
 
   [[gnu::noinline]] void grow(std::size_t needed) {
     std::vector<char>& block = blocks_.emplace_back(std::max(needed, kBlockBytes));

@@ -54,7 +54,15 @@ CharClass class_of(std::string_view text) {
 
 bool is_url_autolink(const std::string& text) { return scans_whole(_scan_autolink_uri, text); }
 bool is_email_autolink(const std::string& text) { return scans_whole(_scan_autolink_email, text); }
-bool starts_footnote_definition(const std::string& text) { return _scan_footnote_definition(bytes(text)) != 0; }
+
+// The library also takes a label with an open bracket. Nothing can refer to that, and other parsers leave it as text.
+std::size_t footnote_opener_length(std::string_view line) {
+  const auto length = static_cast<std::size_t>(_scan_footnote_definition(bytes(line)));
+  for (std::size_t at = 1; at < length; at += line[at] == '\\' ? 2 : 1) {
+    if (line[at] == '[') return 0;
+  }
+  return length;
+}
 
 std::string_view markup_terminator(std::string_view text) {
   if (text.starts_with("<?")) return "?>";

@@ -31,7 +31,8 @@ bool is_inline_html(const std::string& text);
 // The length of the one that the text starts with, or 0. Only whitespace may lie between the text and a NUL.
 std::size_t autolink_or_html_length(std::string_view text);
 
-bool starts_footnote_definition(const std::string& text);
+// The length of the `[^label]:` that the line starts with, or 0. A newline or NUL must follow the line.
+std::size_t footnote_opener_length(std::string_view line);
 // CommonMark's kind of HTML block, 1 to 7, that the text starts; or 0.
 int html_block_kind(std::string_view text);
 // The same for a whole line with its newline, but only the kinds that can interrupt a paragraph: 1 to 6.

@@ -63,7 +63,42 @@ bool is_ascii(std::string_view text) {
 
 }  // namespace
 
-Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
+LineFeeder::LineFeeder(CmarkParser& cmark, std::string_view source, const ParseOptions& options, bool may_cut)
+    : cmark_(cmark),
+      source_(source),
+      options_(options),
+      may_cut_(may_cut),
+      start_(options.from),
+      line_(options.first_line) {}
+
+Result<> LineFeeder::feed_batch() {
+  constexpr std::size_t kBatchBytes = 8 << 10;
+  const std::size_t enough = options_.streaming ? source_.size() : start_ + kBatchBytes;
+  if (start_ > options_.from) cmark_.forget_blocks();
+  cmark_.start_blocks(line_);
+  if (options_.cells_above > 0 && start_ == options_.from) cmark_.resume_table();
+  for (; !is_done() && (start_ < enough || !cmark_.is_between_blocks()); ++line_) {
+    const Line line = line_at(source_, start_);
+    if (const auto fed = cmark_.feed_line(source_.substr(start_, line.next - start_)); !fed) {
+      return fail("line {}: {}", line_, fed.error().message);
+    }
+    if (may_cut_ && line.complete) note_gaps(cmark_, start_, line.next, line_, gaps);
+    start_ = line.next;
+  }
+  if (options_.preview && is_done() && !source_.empty()) {
+    cmark_.presume_table();
+    end = {cmark_.innermost_open_block(), CharSet("\n\r").has(source_.back()) ? 0 : line_ - 1,
+           !kTrimmed.has(source_.back())};
+  }
+  cmark_.finish_blocks();
+  return {};
+}
+
+Result<Parsed> parse(std::string_view source, const ParseOptions& options) {
+  return parse_in_batches(source, options, nullptr);
+}
+
+Result<Parsed> parse_in_batches(std::string_view source, const ParseOptions& given, const BatchVisitor* visitor) {
   if (source.size() > kMaxSourceBytes) return fail("larger than the limit of {} MiB", kMaxSourceBytes >> 20);
   // The validator's set-up costs more than a short parse does.
   const std::string_view unread = source.substr(given.from);
@@ -80,26 +115,8 @@ Result<Parsed> parse(std::string_view source, const ParseOptions& given) {
   }
 
   CmarkParser cmark(options.known, options.streaming ? &parsed.asked : nullptr);
-  cmark.start_blocks(options.first_line);
-  if (options.cells_above > 0) cmark.resume_table();
-  std::vector<Gap> gaps;
-  std::size_t number = options.first_line;
-  for (std::size_t start = options.from; start < source.size(); ++number) {
-    const Line line = line_at(source, start);
-    if (const auto fed = cmark.feed_line(source.substr(start, line.next - start)); !fed) {
-      return fail("line {}: {}", number, fed.error().message);
-    }
-    if (may_cut && line.complete) note_gaps(cmark, start, line.next, number, gaps);
-    start = line.next;
-  }
-  OpenEnd end;
-  if (options.preview && !source.empty()) {
-    cmark.presume_table();
-    end = {cmark.innermost_open_block(), CharSet("\n\r").has(source.back()) ? 0 : number - 1,
-           !kTrimmed.has(source.back())};
-  }
-  cmark.finish_blocks();
-  TRY(read_blocks(cmark, options, gaps, end, parsed));
+  LineFeeder lines(cmark, source, options, may_cut);
+  TRY(read_blocks(cmark, lines, options, visitor, parsed));
   return parsed;
 }
 

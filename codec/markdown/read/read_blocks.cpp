@@ -102,21 +102,54 @@ class Siblings {
 
 class BlockReader {
  public:
-  BlockReader(CmarkParser& cmark, const ParseOptions& options, std::span<const Gap> gaps, OpenEnd end, Parsed& parsed)
-      : cmark_(cmark), options_(options), gaps_(gaps), end_(end), parsed_(parsed) {}
+  BlockReader(CmarkParser& cmark, const ParseOptions& options, const BatchVisitor* visitor, Parsed& parsed)
+      : cmark_(cmark), options_(options), visitor_(visitor), parsed_(parsed) {}
 
-  Result<> read_document() {
-    const auto read = read_children(cmark_.root(), parsed_.blocks, 0);
-    if (!read) return fail("line {}: {}", line_, read.error().message);
-    return {};
+  Result<> read_document(LineFeeder& lines) {
+    Siblings siblings(parsed_.blocks, options_.lines ? &parsed_.lines : nullptr);
+    do {
+      TRY(lines.feed_batch());
+      gaps_ = lines.gaps;
+      end_ = lines.end;
+      cmark_.expect_labels(!lines.is_done() && visitor_ == nullptr);
+      if (parsed_.blocks.empty()) parsed_.blocks.reserve(count_children(cmark_.root()));
+      const auto read = read_siblings(cmark_.root(), parsed_.blocks, siblings, 0);
+      if (!read) return fail("line {}: {}", line_, read.error().message);
+      if (lines.is_done()) close_containers(siblings);
+      if (visitor_ != nullptr) (*visitor_)(parsed_.blocks);
+    } while (!lines.is_done());
+    return cmark_.early_lookups() > 0 ? reread_early_leaves(parsed_.blocks, 1) : Result<>();
   }
 
  private:
+  // A leaf that looked for a label before all were known has kept its source as its text.
+  Result<> reread_early_leaves(std::vector<Node>& blocks, std::size_t depth) {
+    for (Node& block : blocks) {
+      if (info(block.kind).content != Content::Inlines) {
+        TRY(reread_early_leaves(block.children, depth + 1));
+      } else if (!block.text.empty()) {
+        block.children.clear();
+        TRY(read_inlines(cmark_, std::exchange(block.text, {}), block, depth));
+      }
+    }
+    return {};
+  }
+
+  void close_containers(Siblings& siblings) {
+    while (const std::size_t line = siblings.close_container()) note(line, "this container is never closed");
+  }
+
   // For an item, returns whether a blank line in it makes its list loose.
   Result<bool> read_children(CmarkNode parent, std::vector<Node>& blocks, std::size_t depth) {
+    blocks.reserve(count_children(parent));
+    Siblings siblings(blocks, nullptr);
+    Result<bool> spaced = read_siblings(parent, blocks, siblings, depth);
+    close_containers(siblings);
+    return spaced;
+  }
+
+  Result<bool> read_siblings(CmarkNode parent, const std::vector<Node>& blocks, Siblings& siblings, std::size_t depth) {
     const bool top = depth == 0;
-    blocks.reserve(blocks.size() + count_children(parent));
-    Siblings siblings(blocks, top && options_.lines ? &parsed_.lines : nullptr);
     bool spaced = false;
     bool after_blank = false;
     for (CmarkNode child = parent.first_child(); child; child = child.next()) {
@@ -130,7 +163,6 @@ class BlockReader {
       if (parent.kind() == Kind::Item && !siblings.in_container()) after_blank |= ends_with_blank_line(child);
       if (top) pass_gaps(child, siblings.open_count() > 0);
     }
-    while (const std::size_t line = siblings.close_container()) note(line, "this container is never closed");
     return spaced || (after_blank && parent.next());
   }
 
@@ -196,7 +228,7 @@ class BlockReader {
       case Kind::FootnoteDefinition:
         node.attributes.set("label", tidy_label(source.text()));
         source.copy_attributes(node.attributes);
-        if (options_.streaming) parsed_.defined.push_back(label_key(node));
+        if (options_.streaming || visitor_ != nullptr) parsed_.defined.push_back(label_key(node));
         [[fallthrough]];
       default: TRY(read_children(source, node.children, depth));
     }
@@ -205,7 +237,10 @@ class BlockReader {
 
   Result<> read_leaf(std::string_view text, Node& leaf, std::size_t depth, bool open) {
     if (open) return read_unfinished_inlines(cmark_, text, leaf, depth, end_.in_word, parsed_.undecided);
-    return read_inlines(cmark_, text, leaf, depth);
+    const std::size_t early = cmark_.early_lookups();
+    TRY(read_inlines(cmark_, text, leaf, depth));
+    if (cmark_.early_lookups() > early) leaf.text = text;
+    return {};
   }
 
   void read_code(CmarkNode source, Node& code) {
@@ -274,6 +309,7 @@ class BlockReader {
 
   CmarkParser& cmark_;
   const ParseOptions& options_;
+  const BatchVisitor* visitor_;
   std::span<const Gap> gaps_;
   OpenEnd end_;
   Parsed& parsed_;
@@ -284,9 +320,9 @@ class BlockReader {
 
 }  // namespace
 
-Result<> read_blocks(CmarkParser& cmark, const ParseOptions& options, std::span<const Gap> gaps, OpenEnd end,
+Result<> read_blocks(CmarkParser& cmark, LineFeeder& lines, const ParseOptions& options, const BatchVisitor* visitor,
                      Parsed& parsed) {
-  return BlockReader(cmark, options, gaps, end, parsed).read_document();
+  return BlockReader(cmark, options, visitor, parsed).read_document(lines);
 }
 
 }  // namespace markproof::markdown

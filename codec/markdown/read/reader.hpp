@@ -1,6 +1,7 @@
 // Turns cmark-gfm's tree into nodes, pairing the lines and tags that open and close containers, elements and spans.
 #pragma once
 
+#include <functional>
 #include <span>
 
 #include "codec/markdown/cmark/parser/parser.hpp"
@@ -24,9 +25,37 @@ struct OpenEnd {
   bool in_word = false;
 };
 
+// Gives cmark-gfm the lines of a source. A long one goes in batches, so that the library's tree stays small.
+class LineFeeder {
+ public:
+  LineFeeder(CmarkParser& cmark, std::string_view source, const ParseOptions& options, bool may_cut);
+
+  // Replaces the library's tree by that of the next batch.
+  Result<> feed_batch();
+  [[nodiscard]] bool is_done() const { return start_ >= source_.size(); }
+
+  std::vector<Gap> gaps;
+  OpenEnd end;
+
+ private:
+  CmarkParser& cmark_;
+  std::string_view source_;
+  const ParseOptions& options_;
+  bool may_cut_;
+  std::size_t start_;  // of the next line
+  std::size_t line_;
+};
+
+// Gets the top-level blocks so far after each batch, and may empty those that it has done with.
+using BatchVisitor = std::function<void(std::vector<Node>&)>;
+
 // Appends to `parsed`.
-Result<> read_blocks(CmarkParser& cmark, const ParseOptions& options, std::span<const Gap> gaps, OpenEnd end,
+Result<> read_blocks(CmarkParser& cmark, LineFeeder& lines, const ParseOptions& options, const BatchVisitor* visitor,
                      Parsed& parsed);
+
+// With a visitor, `options.known` must hold the source's own labels, and `defined` is filled so that this can be
+// checked.
+Result<Parsed> parse_in_batches(std::string_view source, const ParseOptions& options, const BatchVisitor* visitor);
 
 // Fills the children of `leaf`, a paragraph, heading or cell at `depth`. `text` is as parse_inlines needs it.
 Result<> read_inlines(CmarkParser& cmark, std::string_view text, Node& leaf, std::size_t depth);

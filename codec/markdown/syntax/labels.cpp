@@ -42,10 +42,10 @@ std::string label_key(const Node& node) { return label_key(node.attributes.get("
 bool has_spellable_label(const Node& node) {
   const std::string_view label = node.attributes.get("label");
   if (label.empty()) return false;
-  if (label_kind(node) == LabelKind::Footnote) return !has_any(label, "] \t\r\n");
   for (std::size_t at = 0; at < label.size(); at += label[at] == '\\' ? 2 : 1) {
     if (label[at] == '[' || label[at] == ']') return false;
   }
+  if (label_kind(node) == LabelKind::Footnote) return !has_any(label, "] \t\r\n");
   return spell_label(label).size() <= kMaxLabelBytes + 2 && tidy_label(label) == label;
 }
 

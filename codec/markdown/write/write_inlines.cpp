@@ -206,14 +206,14 @@ bool starts_alert(const Node& leaf, DefinedLabels& labels) {
 // Text is escaped at the start of a line, but a node's own syntax cannot be.
 bool starts_other_block(const std::string& text) {
   if (text.starts_with("$$")) return trim(line_at(text, 0).text) == "$$";
-  return text.starts_with("[^") ? starts_footnote_definition(text) : html_block_kind(text) != 0;
+  return text.starts_with("[^") ? footnote_opener_length(text) > 0 : html_block_kind(text) != 0;
 }
 
 }  // namespace
 
-bool DefinedLabels::contains(const std::string& key) const {
-  if (labels_) return labels_->contains(key);
-  labels_.emplace().reserve(document_.children.size());
+const Labels& DefinedLabels::all() const {
+  if (labels_) return *labels_;
+  labels_.emplace();
   const auto gather = [&](const auto& self, const Node& block) -> void {
     const Content content = info(block.kind).content;
     if (content != Content::Blocks && content != Content::Items && block.kind != Kind::Definition) return;
@@ -223,7 +223,7 @@ bool DefinedLabels::contains(const std::string& key) const {
     for (const Node& child : block.children) self(self, child);
   };
   gather(gather, document_);
-  return labels_->contains(key);
+  return *labels_;
 }
 
 void write_inlines(const Node& leaf, Surroundings around, DefinedLabels& labels, std::string& out) {

@@ -15,7 +15,8 @@ namespace markproof::markdown {
 class DefinedLabels : public KnownLabels {
  public:
   explicit DefinedLabels(const Node& document) : document_(document) {}
-  [[nodiscard]] bool contains(const std::string& key) const override;
+  [[nodiscard]] bool contains(const std::string& key) const override { return all().contains(key); }
+  [[nodiscard]] const Labels& all() const;
 
  private:
   const Node& document_;

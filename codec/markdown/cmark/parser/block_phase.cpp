@@ -202,6 +202,10 @@ void CmarkParser::start_blocks(std::size_t first_line) {
   parser_->line_number = static_cast<int>(first_line);
 }
 
+bool CmarkParser::is_between_blocks() const {
+  return parser_->current == parser_->root && annotation_of(parser_->root).opener == nullptr;
+}
+
 void CmarkParser::resume_table() {
   parser_->current = cmark_parser_add_child(parser_, parser_->root, CMARK_NODE_PARAGRAPH, 0);
   make_table(parser_->current, parser_->line_number);
@@ -230,7 +234,10 @@ Result<> CmarkParser::feed_line(std::string_view line) {
 
 void CmarkParser::presume_table() {
   cmark_node* leaf = parser_->current;
-  if (leaf->type == CMARK_NODE_PARAGRAPH && last_line(leaf).starts_with('|') && count_cells(last_line(leaf)) > 0) {
+  if (leaf->type != CMARK_NODE_PARAGRAPH) return;
+  // Above a table, definitions would be text.
+  const bool may_define = view(leaf->content).starts_with('[') && view(leaf->content).contains("]:");
+  if (!may_define && last_line(leaf).starts_with('|') && count_cells(last_line(leaf)) > 0) {
     split_off_table(parser_, leaf, parser_->line_number);
   }
 }

@@ -3,8 +3,8 @@
 // - cmark_parse_reference_inline, since the library drops link definitions.
 // - cmark_map_lookup, since it hides which links were references, and knows no labels from outside the text.
 // - cmark_utf8proc_is_punctuation, since it has the rule from before CommonMark 0.31.
-// - _scan_at, which runs each of its scanners. Those that differ between its versions are replaced, so that a source
-//   reads the same with any of them.
+// - _scan_at, which runs each of its scanners. Those that differ between its versions, or from other parsers, are
+//   replaced.
 #include <algorithm>
 #include <optional>
 
@@ -30,6 +30,7 @@ bufsize_t scan_markup(CmarkParser& parser, std::string_view text, std::size_t at
 std::optional<bufsize_t> scan_instead(CmarkParser& parser, Scanner scanner, std::string_view text, std::size_t at) {
   if (scanner == _scan_html_block_start) return interrupting_html_kind(text.substr(at));
   if (scanner == _scan_html_block_end_1) return ends_html_block(1, text.substr(at)) ? 1 : 0;
+  if (scanner == _scan_footnote_definition) return footnote_opener_length(text.substr(at));
   if (scanner == _scan_html_tag && at < text.size() && (text[at] == '!' || text[at] == '?')) {
     return scan_markup(parser, text, at, 1, 1);
   }

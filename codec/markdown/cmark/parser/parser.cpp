@@ -16,14 +16,20 @@ thread_local CmarkParser* active_parser = nullptr;
 std::unexpected<Error> too_deep() { return fail("nested deeper than the limit of {} levels", kMaxDepth); }
 
 CmarkParser::CmarkParser(const KnownLabels* known, std::vector<std::string>* asked) : known_(known), asked_(asked) {
+  forget_blocks();
+  active_parser = this;
+}
+
+void CmarkParser::forget_blocks() {
   static cmark_mem memory{
       [](std::size_t count, std::size_t size) { return arena_.allocate_zeroed(count * size); },
       [](void* old, std::size_t size) { return arena_.resize(old, size); },
       [](void*) {},
   };
+  if (parser_ != nullptr) arena_.release({});
+  leaf_ = nullptr;
   parser_ = cmark_parser_new_with_mem(0, &memory);
   blocks_end_ = arena_.mark();
-  active_parser = this;
 }
 
 CmarkParser::~CmarkParser() {
@@ -40,6 +46,7 @@ bool CmarkParser::is_defined(std::string_view label, LabelKind kind) {
   std::string key = label_key(label, kind);
   const bool found = defined_.contains(key) || (known_ != nullptr && known_->contains(key));
   if (asked_ != nullptr) asked_->push_back(std::move(key));
+  if (!found && expects_labels_) ++early_lookups_;
   return found;
 }
 

@@ -41,6 +41,10 @@ class CmarkParser {
   void resume_table();
   // Takes one line, with its ending if it has one. Fails if blocks now nest too deep.
   Result<> feed_line(std::string_view line);
+  // Whether no block or container is open, so that the tree so far is final.
+  [[nodiscard]] bool is_between_blocks() const;
+  // Frees the tree, but keeps the labels. start_blocks must follow.
+  void forget_blocks();
   // For a preview: makes a table of the open paragraph's last line, if it starts with a pipe.
   void presume_table();
   // Closes the last leaf. Afterwards the tree is whole, but its inlines are still text.
@@ -57,6 +61,10 @@ class CmarkParser {
   // `undecided` gets a character for each opener that does not.
   CmarkNode parse_unfinished_inlines(std::string_view text, std::string& undecided);
   static constexpr std::string_view kUnfinishedEnd = "\n^";
+
+  // While the text that is still to come may define labels, counts the look-ups that it may prove wrong.
+  void expect_labels(bool expected) { expects_labels_ = expected; }
+  [[nodiscard]] std::size_t early_lookups() const { return early_lookups_; }
 
   // The rest is for the library's callbacks, which carry no context.
   static CmarkParser* active();
@@ -76,16 +84,20 @@ class CmarkParser {
  private:
   cmark_node* parse_leaf_by(Flanking flanking, std::string_view text);
   // False if no label is defined, and nobody wants to know which were looked up.
-  [[nodiscard]] bool may_find_labels() const { return !defined_.empty() || known_ != nullptr || asked_ != nullptr; }
+  [[nodiscard]] bool may_find_labels() const {
+    return expects_labels_ || !defined_.empty() || known_ != nullptr || asked_ != nullptr;
+  }
 
   static inline std::mutex turns_;
   static inline Arena arena_;
   std::lock_guard<std::mutex> turn_{turns_};
-  cmark_parser* parser_;
+  cmark_parser* parser_ = nullptr;
   Arena::Mark blocks_end_;
   const KnownLabels* known_;
   std::vector<std::string>* asked_;
   Labels defined_;
+  bool expects_labels_ = false;
+  std::size_t early_lookups_ = 0;
   bool unfinished_ = false;
   Flanking flanking_ = Flanking::Gfm;
   std::size_t disputed_delimiters_ = 0;  // how many more of the leaf's are used by one set of rules than by the other
