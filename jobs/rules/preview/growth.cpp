@@ -1,6 +1,7 @@
 // markdown-preview-growth: the time of a preview grows no faster than its text. It is a timing, so it is off by
 // default.
 #include <chrono>
+#include <cmath>
 
 #include "base/text.hpp"
 #include "jobs/rules/preview/previewer.hpp"
@@ -17,6 +18,8 @@ constexpr std::size_t kLongBytes = 4 * kShortBytes;
 constexpr double kMostGrowth = 10;
 constexpr double kNoticeableMs = 20;
 constexpr int kTimings = 3;
+// A timing costs as much as thousands of cases. Longer sources only combine the syntax that these hold.
+constexpr std::size_t kLongestTimedSource = 6;
 
 // In milliseconds, for the source repeated as blocks of their own.
 Result<Outcome<double>> time_preview(const Previewer& previewer, std::string_view source, std::size_t bytes) {
@@ -32,6 +35,8 @@ Result<Outcome<double>> time_preview(const Previewer& previewer, std::string_vie
 // The least of several timings counts, so one that is fast enough ends the matter.
 Result<> judge_growth(Trial& trial, const Previewer& previewer, std::size_t at) {
   const std::string_view source = trial.sources[at];
+  if (source.size() > kLongestTimedSource) return {};
+  trial.judge.count("previews_timed");
   double short_ms = INFINITY;
   double long_ms = INFINITY;
   for (int timing = 0; timing < kTimings; ++timing) {

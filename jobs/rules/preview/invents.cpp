@@ -38,6 +38,15 @@ bool accounts_for(std::string_view shown, std::string_view prefix, std::string_v
   return survives_in(shown, text);
 }
 
+// A repair may add a character of no width to keep a marker from taking effect. Half a character can only show as the
+// replacement character.
+std::string visible_in(const reference::View& preview, std::string_view prefix) {
+  std::string text = text_of(preview);
+  for (const std::string_view unseen : {"\u200B", "\u200C", "\u200D", "\u2060", "\uFEFF"})
+    text = replace_all(text, unseen, "");
+  return check_utf8(prefix) ? text : replace_all(text, "\uFFFD", "");
+}
+
 // A preview that nothing has accounted for yet.
 struct Doubt {
   std::string_view prefix;
@@ -53,9 +62,7 @@ std::vector<Doubt> doubts_in(const Films::Reel& reel, const Job& job) {
   for (const Film& film : reel.films) {
     for (const auto& [prefix, view] : film.stills) {
       if (!asked.insert(prefix).second) continue;
-      // Half a character can only show as the replacement character.
-      Doubt doubt{prefix, check_utf8(prefix) ? text_of(*view) : replace_all(text_of(*view), "\uFFFD", ""),
-                  repairs_of(prefix)};
+      Doubt doubt{prefix, visible_in(*view, prefix), repairs_of(prefix)};
       const auto accounts = [&](const std::string& repair) {
         const auto meant = reference::view_of_markdown(repair, dialect_of(job));
         return meant && accounts_for(doubt.shown, doubt.prefix, repair, *meant);
