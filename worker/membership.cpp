@@ -51,6 +51,11 @@ void Membership::complete(wire::Work work, double now) {
   ask_again(std::make_shared<wire::Work>(std::move(work)), now);
 }
 
+void Membership::decline(wire::Goodbye goodbye, double now) {
+  send(std::move(goodbye));
+  ask_again(nullptr, now);
+}
+
 void Membership::leave(wire::Goodbye goodbye) { send(std::move(goodbye)); }
 
 void Membership::ask_again(std::shared_ptr<const wire::Work> work, double now) {

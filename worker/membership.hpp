@@ -18,6 +18,8 @@ class Membership {
   void tick(double now);
   // Hands in the work on the current lease.
   void complete(wire::Work work, double now);
+  // Gives the lease back with this word, and stays for whatever else the coordinator has.
+  void decline(wire::Goodbye goodbye, double now);
   void leave(wire::Goodbye goodbye);
   std::vector<wire::Message> take_outbox() { return std::exchange(outbox_, {}); }
 

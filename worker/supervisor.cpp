@@ -94,7 +94,7 @@ Supervisor::Attempt<wire::Work> Supervisor::check(const wire::Welcome& welcome, 
   if (lease.errand) return run_errand(lease);
   const double start = monotonic_seconds();
   wire::Work work = stopping_ ? wire::Work() : TRY(lease.step ? check_piece(lease) : check_cases(lease));
-  if (work.positions.size() == 0) return std::unexpected(wire::Goodbye{"the codec fails too often", false, true});
+  if (work.positions.size() == 0) return std::unexpected(wire::Goodbye{"", false, true});
   work.seconds = monotonic_seconds() - start;
   return work;
 }

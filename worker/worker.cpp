@@ -53,6 +53,8 @@ class Worker {
       const double cpu = std::max(family_cpu_seconds(), reported_cpu_);
       work->cpu_seconds = cpu - std::exchange(reported_cpu_, cpu);
       membership_->complete(*std::move(work), monotonic_seconds());
+    } else if (work.error().too_faulty) {
+      membership_->decline(work.error(), monotonic_seconds());
     } else if (!work.error().error.empty()) {
       trouble_ = work.error();
     }

@@ -120,7 +120,7 @@ class Misbehaving(ToyCase):
         self.assertGreater(self.check().summary["hidden_by_equality"], 0)
 
     def test_an_empty_pass_is_called_out(self):
-        self.codec(parse='text = "";')
+        self.codec(parse='if (text.startsWith(">")) text = "";')
         self.assertRegex(" ".join(self.check().summary["notes"]), "empty")
 
     def test_faults_hold_no_absolute_path(self):
