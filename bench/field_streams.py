@@ -1,8 +1,8 @@
 """The back-test of the stream, preview and edit rules on publicly reported bugs (../shared/data/field-bugs.json).
 
 A bug counts as found if the buggy release has a finding that shows that bug, and the fixed release, where there is
-one, has no finding of that rule on that source. The adapters are in field_streams/. Names given in MARKPROOF_ONLY
-pick packages.
+one, has no finding of that rule and signature on that source. The adapters are in field_streams/. A pattern in
+MARKPROOF_ONLY picks packages.
 """
 
 import json
@@ -21,7 +21,7 @@ RELEASES = Path(os.environ.get("MARKPROOF_RELEASES", BUILD / "field-streams"))
 ADAPTERS = Path(__file__).with_suffix("")
 # Packages whose other dependencies only draw, and take hundreds of megabytes.
 ONLY_NEEDS = {"streamdown": ["marked"], "streamdown-vue": ["marked"], "@ant-design/x-markdown": []}
-HOST_NEEDS = ["markdown-it@14.1.0", "markdown-it-footnote@4.0.0", "react@18.3.1"]
+HOST_NEEDS = ["markdown-it@14.1.0", "markdown-it-footnote@4.0.0", "parse5@7.3.0", "react@18.3.1"]
 OPT_IN = ("markdown-preview-leaks", "markdown-preview-growth")
 
 
@@ -45,9 +45,9 @@ SYMPTOMS = {
     "6*7": Symptom(REPAIR, r"^[^*]*\w\*\w[^*]*$", r"\*"),
     "One line.\nother line": Symptom("letters|render", r"\n\w", r"\\\\n"),
     "x[^1]\n\n[^1]: y": Symptom("settled", r"\[\^\w+\].*\[\^\w+\]:"),
-    "<details>\n\nx\n\n</details>": Symptom("settled", r"<(details|div)>.*\n\n.*\n\n</"),
+    "<details>\n\nx\n\n</details>": Symptom("settled", r"^<(details|div)>[^[]*\n\n[^[]*\n\n</\w+>$"),
     "**on** it": Symptom("flashes", r"\*\*", "<strong> flashes as <em>"),
-    "[go](https://a.b/c) on": Symptom("leaks", r"^\[[^]]*\]\("),
+    "[go](https://a.b/c) on": Symptom("leaks", r"^(a )?\[[^]]*\]\(", "letters|half"),
     "- [go](https://a.b/c) on": Symptom("leaks", r"^- \[[^]]*\]\("),
     "Steps\n- one": Symptom("flashes", r"\w\n- ", "<h2>"),
     "on|off is the switch": Symptom("withholds", r"^[^\n]*\w\|\w[^\n]*$"),
@@ -57,7 +57,7 @@ SYMPTOMS = {
     "见**《甲乙丙丁戊己庚辛》条**：": Symptom("letters", r"\*\*.*[\u3000-\u9fff].*\*\*", "lost"),
     "[my_file](http://a) ok": Symptom("letters", r"\[\w+_\w+\]\("),
     "- `a\n- b `c` d": Symptom("letters|invents|flashes", r"- [^`\n]*`[^`\n]*\n- "),
-    "# x\n\n# x\n\n# x\n": Symptom("stream", r"#.*#", r"\bid\b"),
+    "# x\n\n# x\n\n# x\n": Symptom("stream", r"^(#+ \w+\n+){2}", r"\bid\b"),
     "<div>\n<b>x</b> y\n<ul>\n<li>z</li>\n</ul>\n</div>": Symptom("stream", r"<(\w+)>.*</\1>"),
     "[a]\n\n": Symptom("growth", r"\["),
     "a\n| a |\n| - |": Symptom("edit", r"\w\n\|?.*\|.*\n.*-"),
@@ -98,11 +98,11 @@ def evidence(bug: dict[str, str]) -> dict[str, str] | None:
     package = bug["package"].split()[0]
     opt_in = next((rule for rule in OPT_IN if rule.endswith(symptom.rule)), "")
     fixed = findings_of(package, bug["fixed_version"], opt_in) if bug["fixed_version"] else []
-    still_failing = {(finding["rule"], finding["identity"]) for finding in fixed}
+    still_failing = {(finding["rule"], finding["identity"], finding["signature"]) for finding in fixed}
     shown = [
         finding
         for finding in findings_of(package, bug["buggy_version"], opt_in)
-        if (finding["rule"], finding["identity"]) not in still_failing
+        if (finding["rule"], finding["identity"], finding["signature"]) not in still_failing
         and re.search(symptom.rule, finding["rule"])
         and re.search(symptom.source, finding["source"], re.DOTALL)
         and re.search(symptom.words, f"{finding['signature']}; {finding['detail']}")

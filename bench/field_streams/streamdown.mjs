@@ -23,4 +23,8 @@ function blocksOf(element) {
   return element ? blocksOf(components.has(element.type) ? element.type(element.props) : element.props.children) : [];
 }
 
-export const preview = (/** @type {string} */ text) => blocksOf(Streamdown({ children: text })).map(render).join("");
+// React makes a tree of each block, so an element that one leaves open does not hold the next.
+const { parseFragment, serialize } = require("parse5");
+const closed = (/** @type {string} */ html) => (/<(?!\/?p>)/.test(html) ? serialize(parseFragment(html)) : html);
+
+export const preview = (/** @type {string} */ text) => blocksOf(Streamdown({ children: text })).map(render).map(closed).join("");

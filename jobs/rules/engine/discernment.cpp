@@ -6,8 +6,9 @@ namespace markproof {
 
 namespace {
 
-// Alike in all but their words, so that a codec which keeps only the structure is seen through too.
-constexpr std::array<std::string_view, 2> kOrdinaryTexts{"one fig\n", "two elm\n"};
+// Alike in all but their words, so that a codec which keeps only the structure is seen through too. Their
+// lengths differ, for a syntax tree that holds positions in place of text.
+constexpr std::array<std::string_view, 2> kOrdinaryTexts{"one fig\n", "two elm trees\n"};
 
 // The calls that are known to tell texts apart.
 struct Discerning {

@@ -39,23 +39,27 @@ bool has_half_link(const reference::View& preview, const std::vector<std::string
   });
 }
 
+// The worst leak is reported, not the first: nearly every link leaks a bracket before it leaks its address.
 void find_leak(Trial& trial, const Film& film) {
   if (film.ending == nullptr) return;
   const std::string final_text = text_of(*film.ending);
   const std::vector<std::string> final_targets = link_targets(*film.ending);
+  const auto report = [&](const Film::Still& still, std::string signature) {
+    const std::string detail =
+        fmt::format("shows {}, and the end {}", excerpt(html_of(*still.view)), excerpt(html_of(*film.ending)));
+    report_at(trial, film, still, seen_failure(kPreviewLeaks, std::move(signature), detail, *film.ending, *still.view));
+  };
   for (const Film::Still& still : film.stills) {
-    const auto report = [&](std::string signature, std::string detail) {
-      report_at(trial, film, still,
-                seen_failure(kPreviewLeaks, std::move(signature), std::move(detail), *film.ending, *still.view));
-    };
+    if (has_half_link(*still.view, final_targets)) return report(still, "half a link is live");
+    if (!survives_in(letters_in(text_of(*still.view)), final_text))
+      return report(still, "letters show that the end does not");
+  }
+  for (const Film::Still& still : film.stills) {
     const std::string shown = without_trailing_markers(*still.view);
-    if (!survives_in(shown, final_text)) {
-      const auto marker = std::ranges::find_if(shown, [&](char c) { return is_marker(c) && !final_text.contains(c); });
-      return report(marker == shown.end() ? "text shows that the end does not" : fmt::format("a raw {} shows", *marker),
-                    fmt::format("shows {}, and the end {}", excerpt(shown), excerpt(final_text)));
-    }
-    if (has_half_link(*still.view, final_targets))
-      return report("half a link is live", "links to a part of the address");
+    if (survives_in(shown, final_text)) continue;
+    const auto marker = std::ranges::find_if(shown, [&](char c) { return is_marker(c) && !final_text.contains(c); });
+    return report(still,
+                  marker == shown.end() ? "text shows that the end does not" : fmt::format("a raw {} shows", *marker));
   }
 }
 

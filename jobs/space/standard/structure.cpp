@@ -162,6 +162,17 @@ void plain_documents(const Syntax& syntax, Chooser& chooser) {
 }
 
 void streams(const Syntax& syntax, Chooser& chooser) {
+  // While a block's first line arrives, it may look like part of the paragraph above. An opener that is never closed
+  // must not reach into the next block.
+  for (const Construct& construct : costing(syntax.constructs, chooser.cost(), 3)) {
+    if (construct.is_block) chooser.offer("a\n" + construct.plain("b"), News::Text);
+    if (construct.is_block || construct.slots.empty() || !construct.leads) continue;
+    for (const auto& [first, next] : {std::pair("", "\n\n"), std::pair("- ", "\n- ")}) {
+      const std::string opened = first + construct.before;
+      chooser.offer(opened + "a" + next + "b " + construct.plain("c") + " d", News::Text);
+      chooser.offer(opened + next + construct.before, News::Text);
+    }
+  }
   // Text follows, so that a parser comes to finish what it has begun.
   for (const Construct& construct : costing(syntax.constructs, chooser.cost(), 2)) {
     chooser.offer(construct.is_block ? construct.plain() + "\n\nb" : "a " + construct.plain("bc") + " d", News::Text);
