@@ -106,6 +106,11 @@ Result<std::string> transform_one(Call call, std::string_view text) {
 }
 
 Result<std::string> push_one(Call call, const StorageRequest& request) {
+  if (call == Call::MergeStorage) {
+    auto merged = TRY(confluence::merge(request.markdown, request.ancestor.value(), request.base.value()));
+    if (!merged.conflicts.empty()) return fail("the edits conflict");
+    return std::move(merged.storage);
+  }
   const bool preserves = request.base && call == Call::MarkdownToStorage;
   return confluence::to_storage(request.markdown, request.base, preserves ? Mode::Preserving : Mode::Normalising);
 }
@@ -131,7 +136,7 @@ class BuiltinCodec final : public Codec {
   [[nodiscard]] Capabilities capabilities() const override {
     using enum Call;
     return {.calls = {Parse, Serialize, ParseSlice, FromDocument, ToHtml, StorageToMarkdown, MarkdownToStorage,
-                      MarkdownToNormalisedStorage, RewriteStorage, NormaliseStorage, RewriteMarkdown},
+                      MarkdownToNormalisedStorage, RewriteStorage, NormaliseStorage, RewriteMarkdown, MergeStorage},
             .takes_bytes = true};
   }
   Batch<DocumentPtr> read(Call /*call*/, std::span<const std::string_view> sources) override {
