@@ -31,7 +31,7 @@ def beside_plain_loop() -> None:
     our_rate = harmonic_mean(map(rate, ours))
     report("plain cmark-gfm loop, --inline=4 sources", f"{plain_rate:,.0f} cases/CPU-s")
     report("check --inline=4 --part=round-trip", f"{our_rate:,.0f} cases/CPU-s")
-    report("  against the plain loop", f"{our_rate / plain_rate:.2f}x", "2x", our_rate >= 2 * plain_rate)
+    report("  against the plain loop", f"{our_rate / plain_rate:.2f}x", "3x", our_rate >= 3 * plain_rate)
 
 
 def two_workers() -> Run:

@@ -26,14 +26,23 @@ def convert(documents: list[bytes], path: Path) -> None:
     ours = best_cpu(*CONVERT, "--to=markdown", path)
     plain = best_cpu("cmark-gfm", "-t", "commonmark", path)
     report("convert 10 MB, Markdown to Markdown, with its read-back", f"{ours:.3f} s")
-    report("  cmark-gfm -t commonmark", f"{plain:.3f} s, {plain / ours:.2f}x", "1x, aim 2x", plain >= ours)
+    report("  cmark-gfm -t commonmark", f"{plain:.3f} s, {plain / ours:.2f}x", "1x", plain >= ours)
     extended = best_cpu(*CMARK, path)
-    report("  the same with the GFM extensions", f"{extended:.3f} s, {extended / ours:.2f}x")
+    report(
+        "  the same with the GFM extensions",
+        f"{extended:.3f} s, {extended / ours:.2f}x",
+        "2.5x",
+        extended >= 2.5 * ours,
+    )
+    report("  md4c, reading only and building no tree", f"{library('md4c', path):.3f} s")
     for target in ("json", "storage"):
         done = run(*CONVERT, f"--to={target}", path, allowed=(0, 1, 2))
         report(f"convert 10 MB, Markdown to {target}", f"{done.cpu_seconds:.3f} s" if done.output else "refused")
     for call in ("read", "write", "read-json", "write-json"):
         report(f"library, 10 MB: {call}", f"{10 / library(call, path):.0f} MB/s")
+    path.write_bytes(joined(documents, 100_000_000))
+    peak = run(*CONVERT, "--to=markdown", path, f"--out={path.with_name('large.md')}").peak_mb
+    report("convert 100 MB, peak memory", f"{peak:.0f} MB", "1,000 MB", peak <= 1000)
     path.write_bytes(joined(documents, 200_000))
     ours = best_cpu(*CONVERT, "--to=markdown", path)
     pandoc = best_cpu("pandoc", "-f", "gfm", "-t", "gfm", path, runs=1)
@@ -53,6 +62,18 @@ def stream(documents: list[bytes], path: Path) -> None:
     report("  each document", " ".join(f"{gain:.0f}x" for gain in sorted(gains)))
 
 
+def stream_one_block(path: Path) -> None:
+    for name, start, part, target in (
+        ("code block", "```c\n", "  if (count > limit) {\n    return too_many(count);\n  }\n", 20),
+        ("paragraph", "", "Some **bold** text, `code` and [a link](b) that goes on for a while. ", None),
+        ("item", "- Steps:\n\n", "  Run *this*, and read what it prints.\n\n  ```\n  make all\n  ```\n\n", None),
+    ):
+        path.write_text(start + part * (100_000 // len(part)))
+        parses = library("stream", path) / library("read", path)
+        aim = (f"at most {target}", parses <= target) if target else ()
+        report(f"stream one {name} of 100 KB in 16-byte chunks", f"{parses:.0f} whole parses", *aim)
+
+
 def start_up(path: Path) -> None:
     path.write_text("a\n")
     wall = statistics.median(run(*CONVERT, "--to=json", path).wall_seconds for _ in range(21))
@@ -67,6 +88,7 @@ def main() -> None:
         start_up(path)
         convert(documents, path)
         stream(documents, path)
+        stream_one_block(path)
 
 
 if __name__ == "__main__":

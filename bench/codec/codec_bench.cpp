@@ -1,4 +1,6 @@
 // Times one library call on one file, and prints its CPU seconds: `codec_bench stream FILE`.
+#include <md4c.h>
+
 #include <ctime>
 #include <functional>
 #include <memory>
@@ -34,9 +36,22 @@ void read_each_prefix(std::string_view source) {
   }
 }
 
+// The limit for reading: md4c builds no tree.
+void read_with_md4c(std::string_view source) {
+  const auto ignore = [](auto, void*, void*) { return 0; };
+  const MD_PARSER parser{.flags = MD_DIALECT_GITHUB,
+                         .enter_block = ignore,
+                         .leave_block = ignore,
+                         .enter_span = ignore,
+                         .leave_span = ignore,
+                         .text = [](MD_TEXTTYPE, const MD_CHAR*, MD_SIZE, void*) { return 0; }};
+  md_parse(source.data(), static_cast<MD_SIZE>(source.size()), &parser, nullptr);
+}
+
 // Makes what the call needs, so that it is not timed.
 std::function<void()> prepared(std::string_view call, std::string_view source) {
   if (call == "read") return [=] { markdown::read(source).value(); };
+  if (call == "md4c") return [=] { read_with_md4c(source); };
   if (call == "stream" || call == "stream-unseen") return [=] { stream(source, call == "stream"); };
   if (call == "stream-fresh") return [=] { read_each_prefix(source); };
   if (call == "metrics") {

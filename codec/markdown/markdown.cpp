@@ -24,9 +24,14 @@ bool links_itself(const Node& link) {
 }  // namespace
 
 Result<Node> read(std::string_view source, Mode mode) {
-  Parsed parsed = TRY(parse(source, {.lines = mode == Mode::Preserving}));
-  Node document{.children = std::move(parsed.blocks)};
-  if (mode == Mode::Preserving) attach_origins(document, source, parsed.lines);
+  Parsed parsed;
+  Result<Node> document;
+  if (auto done = parse_into(parsed, source, {.lines = mode == Mode::Preserving}); !done) {
+    document = std::unexpected(std::move(done).error());
+    return document;
+  }
+  document->children = std::move(parsed.blocks);
+  if (mode == Mode::Preserving) attach_origins(*document, source, parsed.lines);
   return document;
 }
 
@@ -38,12 +43,13 @@ bool reads_as(std::string_view source, const Node& document) {
       blocks[matched++] = {};
   };
   const DefinedLabels labels(document);
-  const auto parsed = parse_in_batches(source, {.known = &labels}, &empty_the_matching);
-  if (!parsed || matched != expected.size() || parsed->blocks.size() != matched) return false;
+  Parsed parsed;
+  if (!parse_into(parsed, source, {.known = &labels}, &empty_the_matching)) return false;
+  if (matched != expected.size() || parsed.blocks.size() != matched) return false;
   // A late closing tag may have made an element of blocks that had matched.
   const bool stayed =
-      std::ranges::all_of(parsed->blocks, [](const Node& block) { return block.kind == Kind::Document; });
-  return stayed && Labels(parsed->defined.begin(), parsed->defined.end()) == labels.all();
+      std::ranges::all_of(parsed.blocks, [](const Node& block) { return block.kind == Kind::Document; });
+  return stayed && Labels(parsed.defined.begin(), parsed.defined.end()) == labels.all();
 }
 
 std::string write(const Node& document, Mode mode) {

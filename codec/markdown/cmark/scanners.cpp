@@ -90,7 +90,7 @@ std::size_t autolink_or_html_length(std::string_view text) {
 
 int interrupting_html_kind(std::string_view line) {
   if (!line.starts_with('<')) return 0;
-  if (markup_terminator(line) == ">") return 4;
+  if (line[1] == '!' && markup_terminator(line) == ">") return 4;
   // A tag on which the versions differ is scanned as one that they all treat as it should be treated.
   constexpr auto kStandIns = std::to_array<std::pair<std::string_view, std::string_view>>(
       {{"textarea", "pre"}, {"search", "div"}, {"source", "span"}});

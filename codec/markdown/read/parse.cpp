@@ -51,16 +51,6 @@ bool read_preamble(std::string_view source, ParseOptions& options, Parsed& parse
   return front.decided;
 }
 
-bool is_ascii(std::string_view text) {
-  std::uint64_t seen = 0;
-  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
-    std::memcpy(&word, text.data(), sizeof word);
-    seen |= word;
-  }
-  for (const char c : text) seen |= static_cast<unsigned char>(c);
-  return (seen & 0x8080808080808080) == 0;
-}
-
 }  // namespace
 
 LineFeeder::LineFeeder(CmarkParser& cmark, std::string_view source, const ParseOptions& options, bool may_cut)
@@ -95,16 +85,17 @@ Result<> LineFeeder::feed_batch() {
 }
 
 Result<Parsed> parse(std::string_view source, const ParseOptions& options) {
-  return parse_in_batches(source, options, nullptr);
+  Result<Parsed> parsed;
+  if (auto done = parse_into(*parsed, source, options); !done) parsed = std::unexpected(std::move(done).error());
+  return parsed;
 }
 
-Result<Parsed> parse_in_batches(std::string_view source, const ParseOptions& given, const BatchVisitor* visitor) {
+Result<> parse_into(Parsed& parsed, std::string_view source, const ParseOptions& given, const BatchVisitor* visitor) {
   if (source.size() > kMaxSourceBytes) return fail("larger than the limit of {} MiB", kMaxSourceBytes >> 20);
   // The validator's set-up costs more than a short parse does.
   const std::string_view unread = source.substr(given.from);
   if ((unread.size() > 256 || !is_ascii(unread)) && !check_utf8(unread)) TRY(check_utf8(source));
 
-  Parsed parsed;
   ParseOptions options = given;
   const bool may_cut = (options.from > 0 || read_preamble(source, options, parsed)) && options.streaming;
 
@@ -116,8 +107,7 @@ Result<Parsed> parse_in_batches(std::string_view source, const ParseOptions& giv
 
   CmarkParser cmark(options.known, options.streaming ? &parsed.asked : nullptr);
   LineFeeder lines(cmark, source, options, may_cut);
-  TRY(read_blocks(cmark, lines, options, visitor, parsed));
-  return parsed;
+  return read_blocks(cmark, lines, options, visitor, parsed);
 }
 
 Result<Node> parse_leaf(const std::string& text, Kind kind, const KnownLabels* known) {

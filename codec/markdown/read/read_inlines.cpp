@@ -215,7 +215,7 @@ Result<> read_parsed(CmarkNode parsed, const LeafSource& source, Node& leaf, std
 std::vector<Node> take_from(std::vector<Node>& stack, std::size_t start) {
   const auto first = stack.begin() + static_cast<std::ptrdiff_t>(start);
   std::vector<Node> taken(std::make_move_iterator(first), std::make_move_iterator(stack.end()));
-  stack.erase(first, stack.end());
+  while (stack.size() > start) stack.pop_back();
   return taken;
 }
 

@@ -55,7 +55,8 @@ Result<> read_blocks(CmarkParser& cmark, LineFeeder& lines, const ParseOptions& 
 
 // With a visitor, `options.known` must hold the source's own labels, and `defined` is filled so that this can be
 // checked.
-Result<Parsed> parse_in_batches(std::string_view source, const ParseOptions& options, const BatchVisitor* visitor);
+Result<> parse_into(Parsed& parsed, std::string_view source, const ParseOptions& options,
+                    const BatchVisitor* visitor = nullptr);
 
 // Fills the children of `leaf`, a paragraph, heading or cell at `depth`. `text` is as parse_inlines needs it.
 Result<> read_inlines(CmarkParser& cmark, std::string_view text, Node& leaf, std::size_t depth);

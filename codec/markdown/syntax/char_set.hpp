@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 #include "base/text.hpp"
@@ -46,6 +47,16 @@ inline std::string_view without_leading(std::string_view text, CharSet set) {
 inline std::string_view without_trailing(std::string_view text, CharSet set) {
   while (!text.empty() && set.has(text.back())) text.remove_suffix(1);
   return text;
+}
+
+inline bool is_ascii(std::string_view text) {
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+    std::memcpy(&word, text.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char c : text) seen |= static_cast<unsigned char>(c);
+  return (seen & 0x8080808080808080) == 0;
 }
 
 inline std::string_view last_character(std::string_view text) {

@@ -159,11 +159,12 @@ bool is_control(char c) { return static_cast<unsigned char>(c) < ' ' || c == '\x
 // In targets and info strings cmark-gfm reads entities first and backslashes second, so `\&` would not help.
 void append_string(std::string& out, std::string_view text, std::string_view backslashed) {
   for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::string_view plain = span_until(text.substr(at), "&\\\t\n\r\f<>()\"");
+    out += plain;
+    if ((at += plain.size()) == text.size()) break;
     const char c = text[at];
     const bool last = at + 1 == text.size();
-    if (is_alnum(c)) {
-      out += c;
-    } else if (c == '&' && looks_like_entity(text.substr(at + 1))) {
+    if (c == '&' && looks_like_entity(text.substr(at + 1))) {
       out += "&amp;";
     } else if (c == '\t' || c == '\n' || c == '\r' || c == '\f' || (c == '\\' && last)) {
       append_code_point(out, c);
@@ -175,6 +176,7 @@ void append_string(std::string& out, std::string_view text, std::string_view bac
 }
 
 bool has_plain_parentheses(std::string_view url) {
+  if (!url.contains('(')) return !url.contains(')');
   int depth = 0;
   for (const char c : url) {
     depth += c == '(' ? 1 : c == ')' ? -1 : 0;

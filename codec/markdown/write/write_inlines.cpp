@@ -51,10 +51,9 @@ class PieceWriter {
     std::size_t dollars = 0;
     std::size_t tildes = 0;
     const auto count = [&](std::string_view text) {
-      for (const char c : text) {
-        dollars += c == '$' ? 1 : 0;
-        tildes += c == '~' ? 1 : 0;
-      }
+      const auto up_to_two = [&](char c) { return !text.contains(c) ? 0U : text.find(c) == text.rfind(c) ? 1U : 2U; };
+      dollars += up_to_two('$');
+      tildes += up_to_two('~');
     };
     for (const Piece& piece : pieces_) {
       count(piece.type == Piece::Type::Text ? piece.node->text : piece.syntax);

@@ -1,5 +1,8 @@
 // The first phase of a parse: lines go into cmark-gfm, whose block parser gets the dialect as an extension.
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.hpp"
 #include "codec/markdown/cmark/parser/annotation.hpp"
 #include "codec/markdown/cmark/parser/parser.hpp"
@@ -212,8 +215,15 @@ void CmarkParser::resume_table() {
 }
 
 Result<> CmarkParser::feed_line(std::string_view line) {
-  cmark_parser_feed(parser_, line.data(), line.size());
-  if (line.back() != '\n' && line.back() != '\r') cmark_parser_feed(parser_, "\n", 1);
+  const bool ended = line.back() == '\n' || line.back() == '\r';
+  if (std::array<char, 128> whole; !ended && line.size() < whole.size()) {
+    // In two parts, the line would go through the parser's buffer.
+    *std::ranges::copy(line, whole.data()).out = '\n';
+    cmark_parser_feed(parser_, whole.data(), line.size() + 1);
+  } else {
+    cmark_parser_feed(parser_, line.data(), line.size());
+    if (!ended) cmark_parser_feed(parser_, "\n", 1);
+  }
   settle_leaf(parser_);
   std::size_t depth = 0;
   std::size_t markers = 0;

@@ -27,7 +27,16 @@ bufsize_t scan_markup(CmarkParser& parser, std::string_view text, std::size_t at
   return length > 0 ? static_cast<bufsize_t>(length) - uncounted : 0;
 }
 
-std::optional<bufsize_t> scan_instead(CmarkParser& parser, Scanner scanner, std::string_view text, std::size_t at) {
+// Each line meets several scanners, and nearly all of these calls are none of our business.
+bool may_replace(Scanner scanner, const cmark_chunk& input, bufsize_t at) {
+  if (at > input.len || scanner == _scan_atx_heading_start || scanner == _scan_open_code_fence) return false;
+  if (scanner == _scan_html_block_start) return input.data[at] == '<';
+  if (scanner == _scan_footnote_definition) return input.data[at] == '[';
+  return scanner != _scan_html_block_start_7 && scanner != _scan_setext_heading_line;
+}
+
+[[gnu::noinline]] std::optional<bufsize_t> scan_instead(CmarkParser& parser, Scanner scanner, std::string_view text,
+                                                        std::size_t at) {
   if (scanner == _scan_html_block_start) return interrupting_html_kind(text.substr(at));
   if (scanner == _scan_html_block_end_1) return ends_html_block(1, text.substr(at)) ? 1 : 0;
   if (scanner == _scan_footnote_definition) return footnote_opener_length(text.substr(at));
@@ -115,8 +124,8 @@ int __wrap_cmark_utf8proc_is_punctuation(std::int32_t code_point) {
 }
 
 bufsize_t __wrap__scan_at(Scanner scanner, cmark_chunk* input, bufsize_t offset) {
-  if (CmarkParser* parser = CmarkParser::active(); parser != nullptr && offset <= input->len) {
-    if (const auto length = scan_instead(*parser, scanner, view(*input), offset)) return *length;
+  if (may_replace(scanner, *input, offset) && CmarkParser::active() != nullptr) {
+    if (const auto length = scan_instead(*CmarkParser::active(), scanner, view(*input), offset)) return *length;
   }
   return __real__scan_at(scanner, input, offset);
 }

@@ -144,6 +144,7 @@ cmark_llist inline_extensions{nullptr, &inline_extension};
 
 // Whether a delimiter touches a symbol.
 bool flanking_may_matter(std::string_view text) {
+  if (is_ascii(text)) return false;
   const auto is_symbol = [](std::string_view character) {
     return (character[0] & 0x80) != 0 && is_punctuation_or_symbol(first_code_point(character)) &&
            class_of(character) == CharClass::Letter;

@@ -11,7 +11,8 @@ CmarkNode CmarkNode::next() const { return node_->next; }
 Role CmarkNode::role() const { return annotation_of(node_).role; }
 
 Kind CmarkNode::kind() const {
-  if (const auto kind = annotation_of(node_).kind) return *kind;
+  if (node_->type == CMARK_NODE_TEXT) return Kind::Text;
+  if (node_->user_data != nullptr && annotation_of(node_).kind) return *annotation_of(node_).kind;
   switch (node_->type) {
     case CMARK_NODE_DOCUMENT: return Kind::Document;
     case CMARK_NODE_BLOCK_QUOTE: return Kind::Quote;
@@ -23,7 +24,6 @@ Kind CmarkNode::kind() const {
     case CMARK_NODE_HEADING: return Kind::Heading;
     case CMARK_NODE_THEMATIC_BREAK: return Kind::ThematicBreak;
     case CMARK_NODE_FOOTNOTE_DEFINITION: return Kind::FootnoteDefinition;
-    case CMARK_NODE_TEXT:
     case CMARK_NODE_SOFTBREAK: return Kind::Text;
     case CMARK_NODE_LINEBREAK: return Kind::Break;
     case CMARK_NODE_CODE: return Kind::Code;
@@ -37,6 +37,7 @@ Kind CmarkNode::kind() const {
 }
 
 std::string_view CmarkNode::text() const {
+  if (node_->type == CMARK_NODE_TEXT) return view(node_->as.literal);
   if (!annotation_of(node_).text.empty()) return annotation_of(node_).text;
   switch (node_->type) {
     case CMARK_NODE_PARAGRAPH:
