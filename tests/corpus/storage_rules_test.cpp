@@ -17,7 +17,7 @@ using testing::IsEmpty;
 constexpr std::string_view kPage = R"(<p local-id="a">abcdefghij</p><p local-id="b">klmnopqrs&hellip;</p>)";
 
 // The built-in codec, with the answers to one call rewritten.
-class Tampered final : public Codec {
+class Tampered : public Codec {
  public:
   using Rewrite = std::function<std::string(std::string answer)>;
   Tampered(Call call, Rewrite rewrite) : call_(call), rewrite_(std::move(rewrite)) {}
@@ -101,6 +101,24 @@ TEST(StorageRules, R3SeesTargetsAndMarks) {
 TEST(StorageRules, R3SeesCodeThatLostItsIndentation) {
   EXPECT_THAT(failed_rules(Call::MarkdownToStorage, replacing("\n  b", "\nb"), "<pre>a\n  b</pre>"),
               Contains("r3-no-base"));
+}
+
+TEST(StorageRules, R4SeesAMergeThatDropsAnEditOrHidesAConflict) {
+  EXPECT_THAT(failed_rules(Call::MergeStorage, replacing("<p>An inserted block</p>", "")), ElementsAre("r4-merge"));
+
+  // It merges soundly, but settles each conflict for the other side.
+  struct Yielding : Tampered {
+    using Tampered::Tampered;
+    Batch<std::string> push(Call call, std::span<const StorageRequest> requests) override {
+      Batch<std::string> answers = Tampered::push(call, requests);
+      if (call == Call::MergeStorage && !answers->front()) answers->front() = std::string(*requests.front().base);
+      return answers;
+    }
+  } codec(Call::Format, {});
+  const Job job;
+  const auto failures = Examiner(job, codec).explain({CaseKind::Page, "", std::string(kPage)}).value();
+  ASSERT_EQ(failures.size(), 1);
+  EXPECT_EQ(failures.front().finding.signature, "edits of the same word do not conflict");
 }
 
 TEST(CorpusBenchmark, MedianAndNearestRank) {

@@ -9,7 +9,7 @@
   ROW(kR1Preserving)   ROW(kR1Normalising)  \
   ROW(kR2Preserving)   ROW(kR2Normalising)  \
   ROW(kR3Preserving)   ROW(kR3Normalising)  ROW(kR3NoBase) \
-  ROW(kR4Preserving)   ROW(kR4Normalising)  ROW(kR4Publish) \
+  ROW(kR4Preserving)   ROW(kR4Normalising)  ROW(kR4Publish) ROW(kR4Merge) \
   ROW(kCorpusFallback) ROW(kCorpusCoverage) ROW(kCorpusBenchmark)
 // clang-format on
 

@@ -1,4 +1,6 @@
 // Finds the blocks of a page.
+#include <utility>
+
 #include "base/text.hpp"
 #include "jobs/rules/storage/page/page.hpp"
 

@@ -1,4 +1,6 @@
 // The content of a block, without its spelling.
+#include <utility>
+
 #include "base/text.hpp"
 #include "jobs/rules/storage/page/page.hpp"
 
