@@ -11,6 +11,7 @@
 #include "base/http/http.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"
+#include "coordinator/metrics_group.hpp"
 
 namespace markproof::coordinator {
 
@@ -28,18 +29,17 @@ std::string label_value(std::string_view text) {
   return value;
 }
 
-// The name is part of the Pushgateway's URL too.
-std::string suite_label(std::string name) {
-  for (char& c : name) c = is_alnum(c) || c == '-' ? c : '_';
-  return name.empty() ? "job" : name.substr(0, kMaxLabelBytes);
+// A coordinator renders its metrics again and again, and decoding a job costs as much as its files are long.
+const Job& job_of(const RunStore& store) {
+  thread_local std::pair<std::string, Job> last;
+  if (last.first != store.header().job) last = {store.header().job, decode_job(store.header().job).value_or(Job())};
+  return last.second;
 }
 
-// Each kind is a group of its own in the Pushgateway, so only a complete pass replaces what the last one left there.
-std::string kind_label(const RunState& state) {
-  const std::string& scope = state.store.header().scope;
-  if (!state.running && !state.store.facts().finished) return "unfinished";
-  if (scope.empty()) return "full";
-  return scope == "rerun" ? "rerun" : "shard";
+// A class's name quotes its example, and a signature can quote what a codec threw. Anyone who reads the metrics would
+// see them, so they are shown only where the cases come from a space.
+bool has_private_cases(const Job& job) {
+  return std::ranges::any_of(job.parts, [](const Part& part) { return part.kind == "files" || part.kind == "corpus"; });
 }
 
 // A registry that is filled once, from values that are kept elsewhere.
@@ -86,20 +86,26 @@ void add_cases(Sheet& sheet, const RunState& state) {
 }
 
 void add_findings(Sheet& sheet, const RunState& state) {
-  CountsByClass counts = state.store.totals.findings;
-  if (state.conclusion != nullptr) {
-    counts.clear();
-    std::vector<ClassCount> classes = state.conclusion->classes;
-    std::ranges::stable_sort(classes, std::greater(), &ClassCount::findings);
-    for (const ClassCount& it : classes) count_class(counts, it.rule, it.name, it.findings);
-  }
+  const bool is_private = has_private_cases(job_of(state.store));
+  const auto add = [&](const std::string& rule, const std::string& name, const std::string& severity, double count) {
+    sheet.gauge("findings", "Findings, by rule, class and severity.", count,
+                {{"rule", label_value(rule)}, {"class", label_value(name)}, {"severity", severity}});
+  };
   // A rule that finds nothing shows as 0, not as a hole.
-  for (const std::string& rule : state.store.header().rules.run) counts[{rule, kOtherClass}] += 0;
-  for (const auto& [key, count] : counts) {
-    sheet.gauge("findings", "Findings, by rule and class.", count,
-                {{"rule", label_value(key.first)}, {"class", label_value(key.second)}});
+  for (const std::string& rule : state.store.header().rules.run) add(rule, kOtherClass, "", 0);
+  if (state.conclusion == nullptr) {
+    for (const auto& [key, count] : state.store.totals.findings)
+      add(key.first, is_private && key.second != kOtherClass ? label_digest(key.second) : key.second, "", count);
+    return;
   }
-  if (state.conclusion == nullptr) return;
+  for (const char* severity : {"crash", "content", "structure", "whitespace"}) {
+    sheet.gauge("classes", "Classes of findings, by severity.",
+                std::ranges::count(state.conclusion->classes, severity, &ClassCount::severity),
+                {{"severity", severity}});
+  }
+  // They come worst first.
+  for (std::size_t rank = 0; const ClassCount& it : state.conclusion->classes)
+    add(it.rule, ++rank > kMaxClasses ? kOtherClass : is_private ? it.id : it.name, it.severity, it.findings);
   sheet.gauge("new_findings", "Findings that the baseline does not list.", state.conclusion->new_findings);
   sheet.gauge("fixed_findings", "Findings in the baseline that are gone.", state.conclusion->fixed);
   sheet.gauge("changed_findings", "Findings in the baseline that now fail in another way.", state.conclusion->changed);
@@ -131,18 +137,27 @@ void add_shards(Sheet& sheet, const RunState& state) {
   sheet.counter("bad_frames_total", "Messages dropped as malformed or too large.", events(event::kBadFrame));
 }
 
-void add_progress(Sheet& sheet, const RunState& state) {
+// A search may end by the clock, long before its last position.
+double share_done(const RunState& state) {
   const Totals& totals = state.store.totals;
   const std::uint64_t positions = state.store.header().selection.size();
+  if (positions == 0 || state.store.facts().is_search) return 1;
+  const bool is_search = kind_of(state.store, job_of(state.store), state.running) == RunKind::Search;
+  if (is_search && state.seconds_left > 0) return totals.wall_seconds / (totals.wall_seconds + *state.seconds_left);
+  return double(totals.done.size()) / double(positions);
+}
+
+void add_progress(Sheet& sheet, const RunState& state) {
+  const Totals& totals = state.store.totals;
+  const bool is_pass = is_complete_pass(state.store, job_of(state.store));
   sheet.gauge("running", "1 while the run goes on.", state.running ? 1 : 0);
-  sheet.gauge("complete", "1 if the run covered its whole space.", state.store.facts().complete ? 1 : 0);
-  sheet.gauge("progress_ratio", "The share of the run that is done.",
-              positions == 0 ? 1 : double(totals.done.size()) / double(positions));
+  sheet.gauge("complete", "1 if the run covered its whole space.", is_pass ? 1 : 0);
+  sheet.gauge("progress_ratio", "The share of the run that is done.", share_done(state));
   if (state.seconds_left || !state.running) {
     sheet.gauge("remaining_seconds", "Time left at the recent rate.", state.seconds_left.value_or(0));
   }
   sheet.gauge("start_timestamp_seconds", "When the run first started.", state.store.header().started_at);
-  if (state.store.facts().complete && !state.store.facts().selection) {
+  if (is_pass) {
     sheet.gauge("last_complete_timestamp_seconds", "When the last run that covered its whole space ended.",
                 totals.ended_at);
   }
@@ -153,7 +168,8 @@ void add_progress(Sheet& sheet, const RunState& state) {
 }  // namespace
 
 std::string render_metrics(const RunState& state) {
-  Sheet sheet(Labels{{"suite", suite_label(state.job_name)}, {"kind", kind_label(state)}});
+  const auto group = group_labels(state.store, job_of(state.store), state.running);
+  Sheet sheet(Labels(group.begin(), group.end()));
   add_cases(sheet, state);
   add_findings(sheet, state);
   add_shards(sheet, state);
@@ -172,9 +188,11 @@ Result<std::string> pushgateway_url(const std::string& given) {
 
 // prometheus-cpp's own client has no timeout, and would load libcurl at every start of the program.
 Result<> push_metrics(const RunState& state, const std::string& url) {
+  std::string group = url + "/metrics/job/markproof";
+  for (const auto& [name, value] : group_labels(state.store, job_of(state.store), state.running))
+    group += fmt::format("/{}/{}", name, value);
   const auto answer = http::send({.method = "PUT",
-                                  .url = fmt::format("{}/metrics/job/markproof/suite/{}/kind/{}", url,
-                                                     suite_label(state.job_name), kind_label(state)),
+                                  .url = group,
                                   .headers = {"Content-Type: text/plain; version=0.0.4"},
                                   .body = render_metrics(state),
                                   .timeout_seconds = kPushSeconds});

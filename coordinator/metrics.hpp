@@ -1,4 +1,4 @@
-// A run's Prometheus metrics. docs/cluster.md lists them.
+// A run's Prometheus metrics. docs/metrics.md lists them.
 #pragma once
 
 #include <optional>
@@ -27,7 +27,7 @@ std::string render_metrics(const RunState& state);
 // Checks what --pushgateway gave. HOST:PORT alone means http.
 Result<std::string> pushgateway_url(const std::string& given);
 
-// Replaces the metrics of the last run of the same job and kind. A run that did not finish is a kind of its own.
+// Replaces the metrics of the last run of the same group: see metrics_group.hpp.
 Result<> push_metrics(const RunState& state, const std::string& url);
 
 }  // namespace markproof::coordinator
