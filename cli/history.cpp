@@ -43,7 +43,8 @@ class HistoryCommand final : public Command {
   [[nodiscard]] Result<std::vector<corpus::PastRun>> read_runs() const {
     std::vector<corpus::PastRun> runs;
     for (const std::filesystem::path& path : TRY(find_files(folder_, {".db"}))) {
-      if (path.filename() != "run.db") continue;
+      // The chart keeps a copy of a run within its rerun.
+      if (path.filename() != "run.db" || path.parent_path().filename() == "rerun-of") continue;
       const std::string folder = path.has_parent_path() ? path.parent_path().string() : ".";
       const StoredRun stored = TRY(open_run(folder));
       runs.push_back(TRY(corpus::summarise_run(folder, *stored.store, stored.job)));
