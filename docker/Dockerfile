@@ -11,12 +11,13 @@ COPY scripts/packages/build.txt scripts/packages/
 RUN apt-get update -qq && DEBIAN_FRONTEND=noninteractive \
     xargs apt-get install -y -qq --no-install-recommends dpkg-dev file < scripts/packages/build.txt
 COPY . .
-RUN ./dev package && mv build/packages/markproof_*.deb /
+RUN ./dev package deb && mv build/packages/markproof_*.deb /
 
+# The chart calls the Kubernetes API with curl.
 FROM ${BASE_IMAGE}
 COPY --from=packages /markproof_*.deb /tmp/packages/
 RUN apt-get update -qq \
-    && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ca-certificates /tmp/packages/markproof_*.deb \
+    && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends ca-certificates curl /tmp/packages/markproof_*.deb \
     && apt-get clean && rm -rf /tmp/packages /var/lib/apt/lists/* \
     && useradd --uid 10001 --user-group --home-dir /runs --no-create-home markproof \
     && install -d -o markproof -g markproof /runs

@@ -8,6 +8,7 @@ usage() {
 usage: runs.sh [-n NAMESPACE] RELEASE COMMAND
   start NAME [HELM_FLAG...]       a full run; add --set image.tag=TAG for another image
   rerun NAME RUN [HELM_FLAG...]   the failing cases of RUN
+  scale RUN COUNT                 change the number of workers of a run that is going on
   list                            the runs on the volume, newest first
   fetch RUN [DIR]                 copy RUN's folder to DIR (default: ./RUN)
 RUN is the name of a run's Job, or `latest` for the last complete pass.
@@ -56,10 +57,18 @@ fetch() {
   ls -d "$target"/*
 }
 
+scale() {
+  [[ $2 =~ ^(0|[1-9][0-9]{0,4})$ ]] || usage
+  # A coordinator that starts later takes the count from its Job.
+  kubectl "${namespace[@]}" annotate --overwrite "job/$1" "markproof/workers=$2" >/dev/null
+  kubectl "${namespace[@]}" scale "replicaset/$1-workers" --replicas="$2" >&2
+}
+
 case $command:$# in
 start:0 | rerun:[01]) usage ;;
 start:*) create "$1" --set-string onDemand.rerunOf= "${@:2}" ;;
 rerun:*) create "$1" --set-string "onDemand.rerunOf=$2" "${@:3}" ;;
+scale:2) scale "$@" ;;
 list:0) open_volume && in_volume ls -1t -I lost+found /runs ;;
 fetch:[12]) fetch "$@" ;;
 *) usage ;;

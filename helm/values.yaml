@@ -19,8 +19,17 @@ job:
   args: []
 
 workers:
-  count: 4 # pods
+  count: 4 # pods; `runs.sh scale` changes it for a run that is going on
   jobs: 1 # processes in each; request as many CPUs
+  # Workers have a lower priority than other pods, so that a coordinator can always be scheduled. The chart makes that
+  # class, which needs the right to make objects outside the namespace. Without that right, name a class that exists,
+  # or set `create` to false.
+  priorityClass: {create: true, name: ""}
+
+coordinator:
+  # Where it differs from `resources`.
+  resources:
+    requests: {cpu: 100m}
 
 nightly:
   schedule: "0 2 * * *"
@@ -32,9 +41,9 @@ onDemand:
   name: ""
   rerunOf: "" # a run's name, or `latest`; empty for a full run
 
-# A run that takes longer fails.
+# A run that takes longer fails. Until then it waits for workers, however long they are away.
 deadlineSeconds: 82800
-# Pods of a run that may crash before it fails. Evicted and deleted pods do not count.
+# How often a run's coordinator may crash before the run fails. Evicted and deleted pods do not count.
 retries: 10
 # Finished Jobs, and their logs, are deleted after this long. Their folders stay.
 keepJobsSeconds: 604800
@@ -42,7 +51,7 @@ keepJobsSeconds: 604800
 storage:
   existingClaim: ""
   className: null # the cluster's default; "" binds to a volume that has no class
-  # With ReadWriteOnce all pods of the release share one node. Use ReadWriteMany to spread them.
+  # Only coordinators mount the volume. With ReadWriteOnce, those of runs that overlap share a node.
   accessMode: ReadWriteOnce
   size: 20Gi
   keepRuns: 30
@@ -51,7 +60,7 @@ secret:
   existing: "" # a Secret with the key `secret`; if empty, one is generated once
 
 metrics:
-  # Where a run leaves its final metrics. The dashboard's history and two of the alerts need it.
+  # Where a run leaves its final metrics. The dashboard's history and three of the alerts need it.
   pushgateway: ""
   podMonitor: {enabled: false, interval: 15s, labels: {}}
   prometheusRule: {enabled: false, labels: {}}
@@ -63,6 +72,8 @@ networkPolicy:
   # Who may scrape the coordinator.
   metricsFrom:
     - namespaceSelector: {}
+  # The ports at which a coordinator's pod may reach the API server: `kubectl get endpointslices -n default` shows it.
+  apiPorts: [443, 6443, 8443]
 
 # For each pod. Keep the memory limit above workers.jobs times the job's limit for a codec, 2 GiB by default, so that a
 # runaway case is a finding and not a lost pod.

@@ -5,7 +5,7 @@
 ((EUID == 0)) || { echo "dev: test-cluster needs root" >&2 && exit 2; }
 need_lists build cluster
 need_node
-need_conda cluster kubernetes-server=1.34 kubernetes-node=1.34 kubernetes-client=1.34 kubernetes-helm etcd coredns \
+need_conda cluster kubernetes-server=1.34 kubernetes-node=1.34 kubernetes-client=1.34 kubernetes-helm etcd \
   docker-compose actionlint
 
 tests=$ROOT/tests/cluster
@@ -20,17 +20,17 @@ for stage in "${stages[@]}"; do
   case $stage in
   static) python3 "$tests/static_test.py" ;;
   images)
-    [[ -z ${MARKPROOF_OWN_DEB:-} ]] || "$ROOT/dev" package
+    [[ -z ${MARKPROOF_OWN_DEB:-} ]] || "$ROOT/dev" package deb
     "$tests/images.sh" "$LAB_DIR" build ${MARKPROOF_OWN_DEB:+"$BUILD/packages"}
     ;;
   chart)
     build markproof_cli
     "$tests/lab.sh" up
-    "$tests/lab.sh" exec env MARKPROOF_BUILD="$BUILD" python3 "$tests/chart_test.py"
+    "$tests/lab.sh" exec env MARKPROOF_BUILD="$BUILD" LAB_DIR="$LAB_DIR" NODE="$(command -v node)" python3 "$tests/chart_test.py"
     "$tests/lab.sh" down
     ;;
   packages)
-    "$ROOT/dev" package
+    "$ROOT/dev" package deb
     "$tests/images.sh" "$LAB_DIR" packages "$BUILD/packages"
     ;;
   clone) "$tests/images.sh" "$LAB_DIR" clone ;;

@@ -1,96 +1,119 @@
 #!/bin/bash
-# What each pod of a run does. Pod 0 is the coordinator, and the others are its workers.
+# What the containers of a run do: pod.sh prepare | staff | coordinate [FLAG...] | work
 #
-# Exit 0, 1 and 2 are markproof's verdicts and end the Job. Exit 143, a pod that was told to stop, and exit 3, a worker
-# that gave up, are retried.
-set -euo pipefail
-readonly runs=/runs folder=/runs/$RUN_NAME secret=/tmp/secret
+# The coordinator's pod has the first three. Only `coordinate` and `work` run the codec, so they get no API token, and
+# of the volume only the run's own folder or nothing.
+#
+# Exit 0, 1 and 2 of `coordinate` are markproof's verdicts and end the Job. Exit 143, for a pod that was told to stop,
+# and exit 3, for trouble in this script, are tried again.
+set -Eeuo pipefail
+trap 'exit 143' TERM
+trap 'exit 3' ERR
+folder=/runs/$RUN_NAME
 
-# Runs a command, and passes a request to stop on to it. Sets `status`.
+# Runs a command, and passes a request to stop on to it.
 supervise() {
+  local status=0
   "$@" &
-  local child=$!
-  trap 'kill -TERM $child; wait $child || true; exit 143' TERM
-  status=0
-  wait "$child" || status=$?
-  trap 'exit 143' TERM
-}
-
-# Deletes all but the newest runs. It spares the last complete pass, the run being rerun and runs that may be going on.
-prune() {
-  local old spared
-  spared=" $folder $(readlink -f $runs/latest) ${1:-} "
-  find $runs -mindepth 2 -maxdepth 2 -name run.db ! -path "$folder/*" -printf '%T@ %h\n' | sort -rn |
-    tail -n "+$KEEP_RUNS" | while read -r _ old; do
-    [[ $spared != *" $old "* ]] || continue
-    [[ -e $old/summary.json || -z $(find "$old/run.db" -mtime -1) ]] || continue
-    echo "deleting the old run ${old##*/}" >&2
-    rm -rf "$old"
-  done
-}
-
-# The baseline as this pass leaves it. markproof writes one only after a complete pass.
-write_baseline() {
-  local draft=/tmp/baseline.json action=--init verdict=0
-  [[ -z $BASELINE ]] || { cat "$BASELINE" >$draft && action=--lower; }
-  local before
-  before=$(stat -c %i $draft 2>/dev/null || true)
-  markproof report "$folder" --baseline=$draft $action --shrink-steps=0 --max-findings=0 --out=/tmp/report \
-    >/dev/null 2>/tmp/report.log || verdict=$?
-  if ((verdict == 0)) || [[ $verdict == 1 && $(stat -c %i $draft 2>/dev/null) != "$before" ]]; then
-    cp $draft "$folder/.baseline" && mv "$folder/.baseline" "$folder/baseline.json"
-  else
-    echo "this run does not lower the baseline: $(tail -n 1 /tmp/report.log)" >&2
-  fi
-}
-
-coordinate() {
-  local source='' flags=("$JOB")
-  mkdir -p "$folder"
-  if [[ -n $RERUN_OF ]]; then
-    # `latest` may move while this run goes on, and a replaced coordinator must rerun the same cases.
-    [[ -L $folder/rerun-of ]] || ln -s "$(readlink -f "$runs/$RERUN_OF")" "$folder/rerun-of"
-    source=$(readlink "$folder/rerun-of")
-    flags=("--rerun=$source")
-  else
-    # Even if empty, so that the run and write_baseline use the same one, whatever the job file names.
-    flags+=(--baseline "$BASELINE")
-  fi
-  prune "$source"
-  supervise markproof coordinator "${flags[@]}" "${shared[@]}" --bind=tcp://0.0.0.0:5555 --metrics=0.0.0.0:9100 \
-    --out="$folder" --resume "$@"
-  if ((status < 2)) && [[ -z $RERUN_OF ]] && grep -Eq '"complete": ?true' "$folder/summary.json"; then
-    write_baseline || echo "cannot write the baseline" >&2
-    ln -sfn "$RUN_NAME" $runs/latest || true
-  fi
+  trap 'kill -TERM $!; wait $! || true; exit 143' TERM
+  wait $! || status=$?
   exit "$status"
 }
 
-work() {
-  supervise markproof worker "${shared[@]}" --job="$JOB" --connect="tcp://$RUN_NAME-0.$SERVICE:5555" \
-    --jobs="$WORKER_JOBS"
-  exit $((status == 0 ? 0 : 3))
+# An address as a URL has it.
+host() { if [[ $1 == *:* ]]; then echo "[$1]"; else echo "$1"; fi; }
+
+rotate() { markproof rotate "$folder" --keep="$KEEP_RUNS" || true; }
+
+prepare() {
+  mkdir -p "$folder"
+  # A copy, since `latest` may move while this run goes on, and a replaced coordinator must rerun the same cases.
+  if [[ -n $RERUN_OF && ! -d $folder/rerun-of && -f /runs/$RERUN_OF/run.db ]]; then
+    rm -rf "$folder/.rerun-of"
+    mkdir "$folder/.rerun-of"
+    cp "$(realpath "/runs/$RERUN_OF")"/run.db* "$folder/.rerun-of"
+    mv "$folder/.rerun-of" "$folder/rerun-of"
+  fi
+  rotate
 }
 
-# A worker needs no probe: it exits when it loses its coordinator, and is passed over while it is silent.
-probe() {
-  ((JOB_COMPLETION_INDEX == 0)) || exit 0
-  # Once the coordinator has ended, only the baseline is left to write.
-  [[ $1 != healthz || ! -e $folder/metrics.prom ]] || exit 0
-  exec 3<>/dev/tcp/127.0.0.1/9100
-  printf 'GET /%s HTTP/1.0\r\n\r\n' "$1" >&3
-  read -r _ code _ <&3
-  exit $((code == 200 ? 0 : 1))
+# api METHOD GROUP RESOURCE [CURL_FLAG...]: gives the HTTP status, and leaves the answer in /tmp/answer.
+api() {
+  : >/tmp/answer
+  curl --silent --show-error --max-time 10 --noproxy '*' --cacert /api/ca.crt --output /tmp/answer \
+    --write-out '%{http_code}' --header @<(echo "Authorization: Bearer $(</api/token)") --request "$1" "${@:4}" \
+    "https://$(host "$KUBERNETES_SERVICE_HOST"):$KUBERNETES_SERVICE_PORT/apis/$2/v1/namespaces/$NAMESPACE/$3" || true
 }
 
-[[ ${1:-} != probe ]] || probe "$2"
+hire() {
+  local count=$WORKER_COUNT
+  # `runs.sh scale` notes its count on the Job, so that it outlives this pod.
+  [[ $(api GET batch "jobs/$RUN_NAME") == 200 ]] || return 1
+  [[ ! $(</tmp/answer) =~ \"markproof/workers\":\ ?\"([0-9]+)\" ]] || count=${BASH_REMATCH[1]}
+  [[ $(api POST apps replicasets --header 'Content-Type: application/json' \
+    --data-binary "${WORKERS/\"WORKER_COUNT\"/$count}") == 201 ]] && echo "asked for $count workers"
+}
 
-trap 'exit 143' TERM
-# Trouble in this script must not pass for exit 1, which means findings.
-set -E
-trap 'exit 3' ERR
+dismiss() {
+  local _
+  for _ in {1..10}; do
+    [[ ! $(api DELETE apps "replicasets/$RUN_NAME-workers") =~ ^(20.|404)$ ]] || return 0
+    sleep 2
+  done
+  echo "cannot end the workers: $(</tmp/answer)" >&2
+}
+
+# Keeps a ReplicaSet of workers for as long as the coordinator runs. A Job would not do: it waits longer after each pod
+# that is evicted, up to ten minutes. The ReplicaSet belongs to this pod, so it also goes if the node does.
+staff() {
+  trap 'dismiss; rotate; exit 0' TERM
+  while :; do
+    if [[ $(api GET apps "replicasets/$RUN_NAME-workers") == 404 ]]; then
+      hire || echo "cannot start the workers: $(</tmp/answer)" >&2
+    elif [[ ! -s /tmp/answer ]] || grep -Eq '"kind": ?"Status"' /tmp/answer; then
+      echo "cannot look for the workers: $(</tmp/answer)" >&2
+    elif ! grep -q "$POD_UID" /tmp/answer; then
+      # They are an earlier coordinator's, and know only its address.
+      dismiss
+    fi
+    sleep 10 &
+    wait $!
+  done
+}
+
 # Each run has a secret of its own, so a worker cannot stray into another run whose pod got a recycled address.
-(umask 077 && { cat /secret/secret && echo " $RUN_NAME"; } >$secret)
-(($(wc -c </secret/secret) >= 16)) || { echo "the Secret's key \`secret\` is shorter than 16 bytes" >&2 && exit 2; }
-shared=("--secret-file=$secret" ${CODEC:+"--codec=$CODEC"})
-if ((JOB_COMPLETION_INDEX == 0)); then coordinate "$@"; else work; fi
+common_flags() {
+  (($(wc -c </secret/secret) >= 16)) || { echo "the Secret's key \`secret\` is shorter than 16 bytes" >&2 && exit 2; }
+  (umask 077 && { cat /secret/secret && echo " $RUN_NAME"; } >/tmp/secret)
+  flags=(--secret-file=/tmp/secret ${CODEC:+"--codec=$CODEC"})
+  # Only the run's deadline ends the wait for the other side.
+  [[ " $*" == *" --give-up="* ]] || flags+=("--give-up=$DEADLINE_SECONDS")
+}
+
+coordinate() {
+  local folder=/runs/own any=0.0.0.0
+  [[ $POD_IP != *:* ]] || any='[::]'
+  common_flags "$@"
+  if [[ -z $RERUN_OF ]]; then
+    # Even if it is empty, so that a baseline that the job file names is not used.
+    flags+=("$JOB" --baseline "$BASELINE")
+  else
+    [[ -d $folder/rerun-of ]] || { echo "there is no run $RERUN_OF to rerun" >&2 && exit 2; }
+    flags+=("--rerun=$folder/rerun-of")
+  fi
+  supervise markproof coordinator "${flags[@]}" --bind="tcp://$any:5555" --metrics="$any:9100" --out="$folder" \
+    --resume "$@"
+}
+
+work() {
+  common_flags
+  supervise markproof worker "${flags[@]}" --job="$JOB" --connect="tcp://$(host "$COORDINATOR"):5555" \
+    --jobs="$WORKER_JOBS"
+}
+
+case $1 in
+prepare) prepare ;;
+staff) staff ;;
+coordinate) coordinate "${@:2}" ;;
+work) work ;;
+esac

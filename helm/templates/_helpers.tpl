@@ -1,8 +1,13 @@
-{{/* Short enough that a pod's host name, NAME-nightly-MINUTE-INDEX, fits in 63 characters. */}}
+{{/* Short enough that a nightly Job's name, NAME-nightly-MINUTE, fits in 63 characters. */}}
 {{- define "markproof.name" -}}
 {{- $name := ternary .Release.Name (printf "%s-markproof" .Release.Name) (contains "markproof" .Release.Name) | replace "." "-" -}}
 {{- if gt (len $name) 40 -}}{{- $name = printf "%s-%s" (trunc 33 $name) (sha256sum $name | trunc 6) -}}{{- end -}}
 {{- $name -}}
+{{- end }}
+
+{{/* The label `release` of the metrics. */}}
+{{- define "markproof.release" -}}
+{{ .Release.Namespace }}.{{ .Release.Name }}
 {{- end }}
 
 {{- define "markproof.selector" -}}
@@ -12,7 +17,7 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 
 {{- define "markproof.coordinatorSelector" -}}
 {{ include "markproof.selector" . }}
-batch.kubernetes.io/job-completion-index: "0"
+app.kubernetes.io/component: coordinator
 {{- end }}
 
 {{- define "markproof.labels" -}}
@@ -31,7 +36,6 @@ helm.sh/chart: {{ .Chart.Name }}-{{ .Chart.Version }}
 
 {{/* What every pod of the release has. */}}
 {{- define "markproof.pod" -}}
-restartPolicy: Never
 automountServiceAccountToken: false
 enableServiceLinks: false
 securityContext:
@@ -44,20 +48,25 @@ securityContext:
 imagePullSecrets: {{ toJson .Values.image.pullSecrets }}
 nodeSelector: {{ toJson .Values.nodeSelector }}
 tolerations: {{ toJson .Values.tolerations }}
-{{- if eq .Values.storage.accessMode "ReadWriteOnce" }}
+{{- end }}
+
+{{/* A ReadWriteOnce volume is on one node at a time, so the few pods that mount it must be there together. */}}
+{{- define "markproof.besideTheVolume" -}}
+{{- if eq .Values.storage.accessMode "ReadWriteOnce" -}}
 affinity:
   podAffinity:
     requiredDuringSchedulingIgnoredDuringExecution:
       - topologyKey: kubernetes.io/hostname
         labelSelector:
           matchLabels: {{- include "markproof.selector" . | nindent 12 }}
+          matchExpressions:
+            - {key: app.kubernetes.io/component, operator: In, values: [coordinator, reader]}
 {{- end }}
 {{- end }}
 
 {{/* What every container has. */}}
 {{- define "markproof.container" -}}
-name: markproof
-{{- $tag := .Values.image.tag | default .Chart.AppVersion }}
+{{- $tag := .Values.image.tag | default .Chart.AppVersion -}}
 image: {{ printf "%s:%v" .Values.image.repository (ternary $tag (int64 $tag) (kindIs "string" $tag)) | quote }}
 imagePullPolicy: {{ .Values.image.pullPolicy }}
 securityContext:

@@ -20,7 +20,8 @@ kind: PrometheusRule
 metadata:
   name: {{ $name }}
   labels: {{ merge (dict) .Values.metrics.prometheusRule.labels $labels | toJson }}
-spec: {{- .Files.Get "files/alerts.yaml" | nindent 2 }}
+{{- /* Each release's rules look at its own runs only. */}}
+spec: {{- .Files.Get "files/alerts.yaml" | replace `release=~".*"` (printf "release=%q" (include "markproof.release" .)) | nindent 2 }}
 {{- end }}
 {{- if .Values.metrics.dashboard.enabled }}
 ---

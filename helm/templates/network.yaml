@@ -1,18 +1,4 @@
-# Gives each run's coordinator the name RUN-0.SERVICE.
-apiVersion: v1
-kind: Service
-metadata:
-  name: {{ include "markproof.name" . }}
-  labels: {{- include "markproof.labels" . | nindent 4 }}
-spec:
-  clusterIP: None
-  publishNotReadyAddresses: true
-  selector: {{- include "markproof.coordinatorSelector" . | nindent 4 }}
-  ports:
-    - {name: work, port: 5555}
-    - {name: metrics, port: 9100}
 {{- if .Values.networkPolicy.enabled }}
----
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
@@ -32,23 +18,29 @@ spec:
       from: {{ toJson . }}
     {{- end }}
   egress:
-    - ports: [{port: 53, protocol: UDP}, {port: 53, protocol: TCP}]
     - ports: [{port: 5555}]
       to:
         - podSelector:
             matchLabels: {{- include "markproof.coordinatorSelector" . | nindent 14 }}
-{{- if .Values.metrics.pushgateway }}
 ---
-# Only a coordinator may reach further, since the Pushgateway's pods and port are not known here.
+# Only a coordinator may reach further: the API server, whose address is not known here, and the Pushgateway, whose
+# port is not either.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
-  name: {{ include "markproof.name" . }}-push
+  name: {{ include "markproof.name" . }}-coordinator
   labels: {{- include "markproof.labels" . | nindent 4 }}
 spec:
   podSelector:
     matchLabels: {{- include "markproof.coordinatorSelector" . | nindent 6 }}
   policyTypes: [Egress]
-  egress: [{}]
-{{- end }}
+  egress:
+    {{- if .Values.metrics.pushgateway }}
+    - {}
+    {{- else }}
+    - ports:
+        {{- range .Values.networkPolicy.apiPorts | default (list 443 6443 8443) }}
+        - port: {{ int64 . }}
+        {{- end }}
+    {{- end }}
 {{- end }}

@@ -4,12 +4,17 @@ apiVersion: v1
 kind: Pod
 metadata:
   name: {{ quote .Values.onDemand.name }}
-  labels: {{- include "markproof.labels" . | nindent 4 }}
+  labels:
+    {{- include "markproof.labels" . | nindent 4 }}
+    app.kubernetes.io/component: reader
 spec:
   {{- include "markproof.pod" . | nindent 2 }}
+  {{- include "markproof.besideTheVolume" . | nindent 2 }}
+  restartPolicy: Never
   terminationGracePeriodSeconds: 1
   containers:
-    - {{- include "markproof.container" . | nindent 6 }}
+    - name: markproof
+      {{- include "markproof.container" . | nindent 6 }}
       command: [sleep, "3600"]
       resources:
         requests: {cpu: 10m, memory: 32Mi}

@@ -32,13 +32,17 @@ base_image() {
   rm "$work/base.tar"
 }
 
-# A codec that needs no package, and loses one source.
+# A codec that needs no package, and loses one source. In the run called night it is slow, without using the CPU, so
+# that there is time to interfere.
 write_codec() {
   mkdir -p "$1"
   echo '{"name": "codec", "version": "1.0.0"}' >"$1/package.json"
   echo '{"name": "codec", "version": "1.0.0", "lockfileVersion": 3, "packages": {}}' >"$1/package-lock.json"
   cat >"$1/codec.mjs" <<'END'
-export const parse = (source) => ({ text: source.replace(/\r\n?/g, "\n") });
+export function parse(source) {
+  if (process.env.RUN_NAME === "night") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 40);
+  return { text: source.replace(/\r\n?/g, "\n") };
+}
 export const serialize = ({ text }) => (text === "# a" ? "a" : text);
 END
 }
@@ -77,7 +81,7 @@ apt-get update -qq
 install /packages/markproof_*.deb
 mkdir /empty && cd /empty
 markproof --version
-markproof check | grep '"cases": 9533'
+markproof check gate | grep '"cases": 9533'
 source /usr/share/bash-completion/completions/markproof
 COMP_WORDS=(markproof check --ba) COMP_CWORD=2
 _markproof
@@ -86,7 +90,7 @@ _markproof
 install nodejs
 cp /codec/codec.mjs .
 status=0
-markproof check --codec=codec.mjs >out || status=$?
+markproof check gate --codec=codec.mjs >out || status=$?
 ((status == 1))
 grep -o '"findings": 1,' out
 

@@ -1,14 +1,17 @@
 #!/bin/bash
-# A one-node Kubernetes cluster inside private network, mount, pid, uts, ipc and cgroup namespaces. Needs root.
+# A Kubernetes cluster of two nodes inside private network, mount, pid, uts, ipc and cgroup namespaces. Needs root.
+# Within those, each node has a network, mounts and cgroups of its own, and a cable to the control plane's bridge.
 #
 #   LAB_DIR=DIR LAB_TOOLS=BIN lab.sh up | exec COMMAND... | down
 #
-# BIN holds the Kubernetes programs, etcd and CoreDNS. DIR/images/*.tar are imported; one is localhost/pause:1. The
+# BIN holds the Kubernetes programs and etcd. DIR/images/*.tar are imported; one is localhost/pause:1. The
 # cluster has no route out, and ends by itself after LAB_TTL seconds.
 set -euo pipefail
 self=$(realpath "$0")
 state=$(realpath "${LAB_DIR:?}")/state
-readonly node=10.244.0.1 pods=10.244.0.0/24 services=10.96.0.0/24
+# Node N is at 10.0.0.1N, and its pods are in 10.244.N.0/24. There is no kube-proxy, since the chart has no Service:
+# the API server simply has the address that pods expect it at.
+readonly hub=10.0.0.1 api=10.96.0.1 services=10.96.0.0/24 nodes=(1 2)
 export PATH=${LAB_TOOLS:?}:/usr/sbin:/usr/bin:/sbin:/bin KUBECONFIG=$state/kubeconfig
 
 await() {
@@ -20,7 +23,7 @@ await() {
   done
 }
 
-daemon() { "$@" >"$state/log/$1.log" 2>&1 & }
+daemon() { "$@" >"$state/log/$1${number:-}.log" 2>&1 & }
 
 # A child of our own cgroup in each hierarchy, so that the limits that we are under still apply.
 make_cgroups() {
@@ -37,16 +40,20 @@ make_cgroups() {
   done </proc/self/cgroup
 }
 
+own_folders() {
+  mount -t tmpfs tmpfs /run
+  mkdir -p "$1/varlib" "$1/varlog"
+  mount --bind "$1/varlib" /var/lib
+  mount --bind "$1/varlog" /var/log
+}
+
 # From here on nothing of the host can be changed: only our cgroups are visible, and sysctls are read-only but for net/.
 isolate() {
   local controller child setting stand_in
   hostname lab
   ip link set lo up
-  mount -t tmpfs tmpfs /run
-  mkdir -p varlib varlog
-  mount --bind varlib /var/lib
-  mount --bind varlog /var/log
-  echo "nameserver $node" >resolv.conf && mount --bind resolv.conf /etc/resolv.conf
+  own_folders .
+  echo "nameserver 127.0.0.1" >resolv.conf && mount --bind resolv.conf /etc/resolv.conf
   echo '127.0.0.1 localhost lab' >hosts && mount --bind hosts /etc/hosts
   while read -r controller child; do mount --bind --mkdir "$child" "/run/cg/$controller"; done <cgroups
   umount -R /sys/fs/cgroup
@@ -65,7 +72,14 @@ isolate() {
     [[ ! -e /proc/sys/${setting%=*} ]] || mount --bind "$stand_in" "/proc/sys/${setting%=*}"
   done
   [[ ! -w /proc/sys/vm/swappiness ]]
-  mount --make-rshared /
+}
+
+start_network() {
+  ip link add hub type bridge
+  ip address add $hub/24 dev hub
+  ip address add $api/32 dev hub
+  ip link set hub up
+  sysctl -qw net.ipv4.ip_forward=1
 }
 
 start_control_plane() {
@@ -73,15 +87,15 @@ start_control_plane() {
   token=$(openssl rand -hex 16)
   echo "$token,admin,admin,system:masters" >tokens.csv
   openssl genrsa -out accounts.key 2048 2>/dev/null
-  openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=lab -addext subjectAltName=IP:127.0.0.1 \
+  openssl req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=lab -addext subjectAltName=IP:$api \
     -keyout tls.key -out tls.crt 2>/dev/null
-  kubectl config set-cluster lab --server=https://127.0.0.1:6443 --certificate-authority=tls.crt --embed-certs
+  kubectl config set-cluster lab --server=https://$api --certificate-authority=tls.crt --embed-certs
   kubectl config set-credentials admin --token="$token"
   kubectl config set-context lab --cluster=lab --user=admin
   kubectl config use-context lab
   daemon etcd --data-dir /run/etcd --listen-client-urls http://127.0.0.1:2379 \
     --advertise-client-urls http://127.0.0.1:2379 --listen-peer-urls http://127.0.0.1:2380
-  daemon kube-apiserver --etcd-servers=http://127.0.0.1:2379 --bind-address=127.0.0.1 --advertise-address=127.0.0.1 \
+  daemon kube-apiserver --etcd-servers=http://127.0.0.1:2379 --bind-address=$api --secure-port=443 --advertise-address=$hub \
     --endpoint-reconciler-type=none --tls-cert-file=tls.crt --tls-private-key-file=tls.key --token-auth-file=tokens.csv \
     --authorization-mode=RBAC --service-account-key-file=accounts.key --service-account-signing-key-file=accounts.key \
     --service-account-issuer=https://kubernetes.default.svc --service-cluster-ip-range=$services \
@@ -93,17 +107,33 @@ start_control_plane() {
   await 120 kubectl get serviceaccount default
 }
 
+add_node() {
+  local hierarchy file
+  # Each kubelet removes the cgroups of pods that it does not know.
+  for hierarchy in /sys/fs/cgroup/*; do
+    mkdir "$hierarchy/node$1"
+    [[ $hierarchy != */cpuset ]] || for file in cpus mems; do cat "$hierarchy/cpuset.$file" >"$hierarchy/node$1/cpuset.$file"; done
+  done
+  unshare --net --mount --uts "$self" _node "$1" >"$state/log/node$1.log" 2>&1 &
+  await 30 test -d "node$1"
+  ip link add "cable$1" master hub up type veth peer name eth0 netns $!
+  ip route add "10.244.$1.0/24" via "10.0.0.1$1"
+}
+
+join_network() {
+  ip link set lo up
+  await 30 ip link set eth0 up
+  ip address add "10.0.0.1$number/24" dev eth0
+  ip route add default via $hub
+  sysctl -qw net.ipv4.ip_forward=1
+}
+
 start_containerd() {
   local image
-  ip link add cni0 type bridge
-  ip address add $node/24 dev cni0
-  ip link set cni0 up
-  ip route add $services dev cni0
-  sysctl -qw net.ipv4.ip_forward=1 net.bridge.bridge-nf-call-iptables=1
   mkdir cni
   cat >cni/10-lab.conflist <<END
 {"cniVersion": "1.0.0", "name": "lab", "plugins": [{"type": "bridge", "bridge": "cni0", "isGateway": true,
- "hairpinMode": true, "ipam": {"type": "host-local", "ranges": [[{"subnet": "$pods"}]], "routes": [{"dst": "$services"}]}}]}
+ "hairpinMode": true, "ipam": {"type": "host-local", "ranges": [[{"subnet": "10.244.$number.0/24"}]], "routes": [{"dst": "0.0.0.0/0"}]}}]}
 END
   cat >containerd.toml <<END
 version = 2
@@ -111,19 +141,20 @@ disabled_plugins = ["io.containerd.internal.v1.opt"]
 [plugins."io.containerd.grpc.v1.cri"]
 sandbox_image = "localhost/pause:1"
 restrict_oom_score_adj = true
-cni = {bin_dir = "/usr/lib/cni", conf_dir = "$state/cni"}
+cni = {bin_dir = "/usr/lib/cni", conf_dir = "$PWD/cni"}
 END
   daemon containerd --config containerd.toml
   await 60 ctr version
-  for image in ../images/*.tar; do ctr -n k8s.io images import "$image"; done
+  for image in "$state"/../images/*.tar; do ctr -n k8s.io images import "$image"; done
 }
 
 # The kubelet takes anyone's requests, which is fit only for this closed network.
-start_node() {
+start_kubelet() {
   cat >kubelet.yaml <<END
 apiVersion: kubelet.config.k8s.io/v1beta1
 kind: KubeletConfiguration
-address: $node
+address: 10.0.0.1$number
+cgroupRoot: /node$number
 containerRuntimeEndpoint: unix:///run/containerd/containerd.sock
 authentication: {anonymous: {enabled: true}, webhook: {enabled: false}}
 authorization: {mode: AlwaysAllow}
@@ -132,18 +163,12 @@ failCgroupV1: false
 failSwapOn: false
 protectKernelDefaults: true
 oomScoreAdj: 0
-clusterDNS: [$node]
-clusterDomain: cluster.local
 resolvConf: ""
 volumePluginDir: /run/flex
 imageGCHighThresholdPercent: 100
 evictionHard: {memory.available: 100Mi}
 END
-  daemon kubelet --config=kubelet.yaml --kubeconfig="$KUBECONFIG" --node-ip=$node
-  # The chart's one Service is headless, so there is no kube-proxy.
-  printf 'cluster.local:53 {\n bind %s\n kubernetes cluster.local {\n  kubeconfig %s lab\n }\n}\n' $node "$KUBECONFIG" >Corefile
-  daemon coredns -conf Corefile
-  await 120 kubectl wait --for=condition=Ready node/lab --timeout=0
+  daemon kubelet --config=kubelet.yaml --kubeconfig="$KUBECONFIG" --node-ip="10.0.0.1$number"
 }
 
 first_process() { pgrep -P "$(<"$state/pid")"; }
@@ -169,13 +194,26 @@ _init)
   cd "$state"
   trap 'touch failed' EXIT
   isolate
+  start_network
   start_control_plane
-  start_containerd
-  start_node
+  for each in "${nodes[@]}"; do add_node "$each"; done
+  for each in "${nodes[@]}"; do await 300 kubectl wait --for=condition=Ready "node/node$each" --timeout=0; done
   trap - EXIT
   touch ready
   sleep "$LAB_TTL" &
   wait $!
+  ;;
+_node)
+  number=$2
+  mkdir "node$number"
+  cd "node$number"
+  hostname "node$number"
+  own_folders .
+  mount --make-rshared /
+  join_network
+  start_containerd
+  start_kubelet
+  wait
   ;;
 exec)
   exec nsenter -t "$(first_process)" -n -m -p -u -i --wd="$PWD" \

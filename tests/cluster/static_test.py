@@ -1,5 +1,6 @@
 """What can be checked of the chart, alerts, dashboard, Compose file and workflow with no cluster."""
 
+import json
 import os
 import re
 import subprocess
@@ -16,6 +17,9 @@ import type { Dashboard } from "@grafana/schema";
 type AsJson<T> = T extends string ? `${T}` : T extends object ? { [K in keyof T]: AsJson<T[K]> } : T;
 export const dashboard: AsJson<Dashboard> = %s;
 """
+AS_JSON = """{{ range splitList "\\n---\\n" (.Files.Get "rendered") }}
+# {{ fromYaml . | toJson }}
+{{ end }}"""
 
 
 class Static(unittest.TestCase):
@@ -51,6 +55,47 @@ class Static(unittest.TestCase):
         self.assertLessEqual(len(re.search(r"name: (\S+-nightly)", rendered)[1]), 48)
         for mistake in ("workers.count=0", "worker.count=3", "nightly.schedule=nightly", "onDemand.name=Big"):
             self.assertIn("schema", self.check("helm", "template", ROOT / "helm", "--set", mistake, passes=False))
+
+    def objects(self, *flags, release="proof"):
+        """What the chart renders, by kind. helm is the YAML parser."""
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        (folder / "templates").mkdir()
+        (folder / "Chart.yaml").write_text("{apiVersion: v2, name: json, version: 0.0.0}")
+        (folder / "rendered").write_text(self.check("helm", "template", release, ROOT / "helm", *flags))
+        (folder / "templates/all.yaml").write_text(AS_JSON)
+        lines = self.check("helm", "template", folder).splitlines()
+        return {it["kind"]: it for it in (json.loads(line[2:]) for line in lines if line.startswith('# {"'))}
+
+    def pods(self, objects):
+        """The specs of a run's coordinator and of its workers."""
+        coordinator = objects["CronJob"]["spec"]["jobTemplate"]["spec"]["template"]["spec"]
+        (workers,) = (it["value"] for it in coordinator["initContainers"][1]["env"] if it["name"] == "WORKERS")
+        return coordinator, json.loads(workers)["spec"]["template"]["spec"]
+
+    def test_a_codec_sees_no_token_and_no_other_run(self):
+        coordinator, worker = self.pods(self.objects())
+        self.assertEqual({it["name"] for it in worker["volumes"]}, {"config", "secret", "tmp"})
+        self.assertNotIn("affinity", worker)
+        self.assertEqual([pod["automountServiceAccountToken"] for pod in (coordinator, worker)], [False, False])
+        mounts = {it["name"]: it for it in coordinator["containers"][0]["volumeMounts"]}
+        self.assertEqual(set(mounts), {"runs", "config", "secret", "tmp"})
+        self.assertEqual(mounts["runs"]["subPathExpr"], "$(RUN_NAME)")
+
+    def test_workers_give_way_to_a_coordinator(self):
+        objects = self.objects()
+        self.assertEqual(self.pods(objects)[1]["priorityClassName"], objects["PriorityClass"]["metadata"]["name"])
+        self.assertLess(objects["PriorityClass"]["value"], 0)
+        for setting, name in [("name=low", "low"), ("create=false", "")]:
+            objects = self.objects(f"--set=workers.priorityClass.{setting}")
+            self.assertNotIn("PriorityClass", objects)
+            self.assertEqual(self.pods(objects)[1]["priorityClassName"], name)
+
+    def test_a_release_may_start_with_a_digit_and_has_alerts_of_its_own(self):
+        objects = self.objects("--set=metrics.prometheusRule.enabled=true", "--namespace=7", release="2026")
+        self.assertNotIn("Service", objects)
+        self.assertEqual(objects["RoleBinding"]["subjects"][0]["namespace"], "7")
+        for rule in objects["PrometheusRule"]["spec"]["groups"][0]["rules"]:
+            self.assertIn('release="7.2026"', rule["expr"])
 
     def test_the_compose_file_and_the_workflow_are_valid(self):
         self.check(
