@@ -1,5 +1,7 @@
 #include "coordinator/run_store.hpp"
 
+#include <utility>
+
 #include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "coordinator/run_store_lock.hpp"

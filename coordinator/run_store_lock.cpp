@@ -1,5 +1,7 @@
 #include "coordinator/run_store_lock.hpp"
 
+#include <vector>
+
 #include <condition_variable>
 #include <fstream>
 #include <mutex>

@@ -1,4 +1,4 @@
-// The true causes of failing sources. It runs beside a codec with planted faults (bench/reach).
+// The true causes of failing sources. It runs beside a codec with planted faults (bench/planted).
 // Usage: node causes.mjs SOURCES.json FAULT,FAULT... Prints each source's faults, and the function that each fault is in.
 // A fault is a cause if the source round-trips without it and not with it alone. Where none is, but the faults together
 // change the saved text, those that have a part in that are the causes. A source with no cause fails in the plain codec.

@@ -6,6 +6,7 @@
 #include "base/align.hpp"
 #include "base/text.hpp"
 #include "codec/markdown/markdown.hpp"
+#include "jobs/reference/document_html.hpp"
 #include "jobs/reference/reading.hpp"
 #include "results/shrink/specimen.hpp"
 #include "results/triage/family.hpp"
@@ -65,7 +66,7 @@ std::vector<DiffLine> diff_lines(std::string_view before, std::string_view after
   std::vector<DiffLine> lines;
   std::size_t done = 0;
   const auto keep_up_to = [&](std::size_t end) {
-    for (; done < end; ++done) lines.push_back({.start{old_lines[done]}});
+    for (; done < end; ++done) lines.push_back({.start = std::string(old_lines[done])});
   };
   for (const Hunk& hunk : hunks_of(align_texts(new_lines, old_lines), old_lines.size())) {
     keep_up_to(hunk.before_begin);
@@ -102,7 +103,11 @@ std::vector<DiffLine> reader_diff(const Example& example, const Job& job) {
     const auto html = html_in(side);
     return html ? reference::view_of_html(*html) : std::nullopt;
   };
-  auto before = saved ? read(source_text(example)) : std::nullopt;
+  auto before = saved ? read(example.subject.source) : std::nullopt;
+  if (saved && example.subject.kind == CaseKind::Document) {
+    before = reference::view_of_html(
+        reference::html_of_document(shrink::tree_of(CaseKind::Document, example.subject.source)));
+  }
   auto after = saved ? read(*saved) : std::nullopt;
   if (before == after) std::tie(before, after) = std::pair(view(shown.expected), view(shown.actual));
   if (!before || !after || before == after) return {};

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <set>
+#include <utility>
 
 #include "base/clipped.hpp"
 #include "base/files.hpp"
@@ -25,8 +27,9 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kFindingsKeptPerClass = 12;
 constexpr std::size_t kKeptTextBytes = 2048;
-// Beyond this, one odd input is as unlikely as another.
-constexpr unsigned kMostOddness = 3;
+// Input is ordinary, unusual or exotic. A finer scale would put a class of one finding above one of a thousand.
+constexpr unsigned kOddnessOfATier = 2;
+constexpr unsigned kLastTier = 2;
 
 void print(std::FILE* file, std::string_view text) { std::fwrite(text.data(), 1, text.size(), file); }
 
@@ -56,8 +59,8 @@ void rank(std::vector<ClassReport>& classes) {
   std::ranges::sort(classes, {}, [](const ClassReport& one) {
     const FindingClass& about = one.about;
     return std::tuple(!one.is_new(), !about.placed && about.harm() != Harm::Crash, about.harm(),
-                      std::min(about.oddness, kMostOddness), UINT64_MAX - one.findings, std::string_view(about.name),
-                      std::string_view(about.failure().rule));
+                      std::min(about.oddness / kOddnessOfATier, kLastTier), UINT64_MAX - one.findings,
+                      std::string_view(about.name), std::string_view(about.failure().rule));
   });
 }
 

@@ -3,6 +3,9 @@
 
 #include <ranges>
 
+#include <algorithm>
+#include <utility>
+
 #include "base/clipped.hpp"
 #include "base/wording.hpp"
 #include "results/report/comparison.hpp"

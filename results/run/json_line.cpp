@@ -1,5 +1,7 @@
 #include "results/run/json_line.hpp"
 
+#include <algorithm>
+
 namespace markproof {
 
 namespace {

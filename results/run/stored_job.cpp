@@ -1,5 +1,7 @@
 #include "results/run/stored_job.hpp"
 
+#include <algorithm>
+
 #include "jobs/parts/files_part.hpp"
 
 namespace markproof {

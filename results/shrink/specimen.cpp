@@ -1,5 +1,7 @@
 #include "results/shrink/specimen.hpp"
 
+#include <algorithm>
+
 #include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"

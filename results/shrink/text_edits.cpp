@@ -201,8 +201,8 @@ Traits page_traits(std::string_view page) {
       add_characters(traits, text_at(page, piece.inner), Slot::Text);
       continue;
     }
-    ++traits[{.type = Trait::Type::Tag, .name{piece.name}}];
-    if (piece.inner.begin == piece.inner.end) ++traits[{.type = Trait::Type::Empty, .name{piece.name}}];
+    ++traits[{.type = Trait::Type::Tag, .name = std::string(piece.name)}];
+    if (piece.inner.begin == piece.inner.end) ++traits[{.type = Trait::Type::Empty, .name = std::string(piece.name)}];
   }
   return traits;
 }

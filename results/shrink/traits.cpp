@@ -75,7 +75,9 @@ void add_characters(Traits& traits, std::string_view text, Slot slot) {
   if (std::ranges::all_of(text, is_alpha)) return;
   for (const std::string_view character : characters_of(text)) {
     if (is_alpha(character[0])) continue;
-    traits[{.type = Trait::Type::Character, .slot = slot, .name{is_digit(character[0]) ? "1" : character}}] = 1;
+    traits[{
+        .type = Trait::Type::Character, .slot = slot, .name = std::string(is_digit(character[0]) ? "1" : character)}] =
+        1;
   }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <set>
 
+#include <bit>
+
 #include "base/text.hpp"
 
 namespace markproof::shrink {

@@ -15,13 +15,12 @@ namespace markproof {
 
 namespace {
 
-constexpr std::size_t kClassesBlamed = 40;
+constexpr std::size_t kClassesBlamed = 100;
+constexpr std::size_t kClassesComparedClosely = 20;
 constexpr std::size_t kExamplesCompared = 3;
 constexpr std::size_t kNeighbours = 12;
 constexpr std::size_t kPlacesNamed = 3;
 constexpr std::size_t kLongestBlamedBytes = 4096;
-
-using Examples = std::vector<const Example*>;
 
 std::vector<Case> neighbours_of(const Example& example) {
   const shrink::Specimen specimen(example.subject.kind, example.trigger);
@@ -36,103 +35,151 @@ std::vector<Case> neighbours_of(const Example& example) {
   return cases;
 }
 
+// Cases that can be run again with nothing else in between.
+struct Rehearsed {
+  std::vector<Case> cases;
+  std::vector<DocumentPtr> documents;  // theirs, if only the serializer is watched
+  CodeSet ran;
+};
+
+// An example beside its nearest passing neighbours.
+struct Contrast {
+  std::size_t class_index = 0;
+  std::vector<std::string> rules;
+  bool of_serializer = false;
+  Rehearsed failing;
+  Rehearsed passing;
+};
+
+// What speaks against one function.
+struct Suspicion {
+  CodePlace place;
+  double score = 0;
+};
+using Suspicions = std::map<std::pair<std::string, std::string>, Suspicion>;  // by file and name
+
 // The child's side. It has the codec open for coverage.
 class Blamer {
  public:
   Blamer(const Job& job, Codec& codec, Coverage& coverage) : job_(job), codec_(codec), coverage_(coverage) {}
 
-  Result<std::vector<CodePlace>> places_of(const Examples& examples) {
-    const Example& first = *examples.front();
-    rules_ = Family(first.explanation.finding).rules();
-    // A document that changes on being saved points to the serializer. The parser's many branches would drown that.
-    const bool reopens_changed = first.rules != std::vector<std::string>{"markdown-meaning"};
-    const bool serializes =
-        area_of(first.explanation.finding.rule) == Area::Saving && codec_.capabilities().has(Call::Serialize);
-    std::vector<CodePlace> places;
-    if (serializes && reopens_changed) places = TRY(compare(examples, &Blamer::serializing));
-    return places.empty() ? compare(examples, &Blamer::checking) : places;
+  Result<std::vector<std::vector<CodePlace>>> places_of(std::span<const FindingClass> classes) {
+    std::vector<Contrast> contrasts;
+    for (std::size_t at = 0; at < classes.size(); ++at) {
+      const std::size_t compared = at < kClassesComparedClosely ? kExamplesCompared : 1;
+      for (const Example& example : classes[at].examples | std::views::take(compared))
+        contrasts.push_back(TRY(rehearse(at, example)));
+    }
+    TRY(coverage_.take());
+    for (Contrast& contrast : contrasts) {
+      TRY(watch(contrast, contrast.passing));
+      TRY(watch(contrast, contrast.failing));
+      all_passing_.add(contrast.passing.ran);
+    }
+    std::vector<Suspicions> suspicions(classes.size());
+    for (const Contrast& contrast : contrasts) {
+      for (const auto& [name, one] : TRY(weigh(contrast))) {
+        suspicions[contrast.class_index].try_emplace(name, Suspicion{one.place}).first->second.score += one.score;
+      }
+    }
+    std::vector<std::vector<CodePlace>> places(classes.size());
+    std::ranges::transform(suspicions, places.begin(), likeliest);
+    return places;
   }
 
  private:
-  using Measure = Result<CodeSet> (Blamer::*)(std::span<const Case>);
-
   // A fresh examiner remembers no result.
-  Result<std::vector<Explained>> check(std::span<const Case> cases) {
-    return Examiner(job_, codec_).explain(cases, rules_);
+  Result<std::vector<Explained>> check(std::span<const Case> cases, std::span<const std::string> rules) {
+    return Examiner(job_, codec_).explain(cases, rules);
   }
 
-  Result<CodeSet> checking(std::span<const Case> cases) {
-    TRY(coverage_.take());
-    TRY(check(cases));
-    return coverage_.take();
-  }
-
-  Result<CodeSet> serializing(std::span<const Case> cases) {
-    std::vector<DocumentPtr> documents;
-    for (const Case& subject : cases) {
+  Result<> open(Rehearsed& side) {
+    for (const Case& subject : side.cases) {
       const auto opened = TRY(subject.kind == CaseKind::Document
                                   ? codec_.from_document(std::array{shrink::tree_of(subject.kind, subject.source)})
                                   : codec_.read(Call::Parse, std::array{std::string_view(subject.source)}));
-      if (opened.front()) documents.push_back(*opened.front());
+      if (opened.front()) side.documents.push_back(*opened.front());
     }
-    TRY(coverage_.take());
-    TRY(codec_.write(Call::Serialize, documents));
-    return coverage_.take();
+    return {};
   }
 
-  Result<std::vector<Case>> passing_neighbours(const Example& example) {
+  // Running everything once beforehand also does whatever a process does only once.
+  Result<Contrast> rehearse(std::size_t class_index, const Example& example) {
+    const Finding& failure = example.explanation.finding;
+    Contrast contrast{class_index, Family(failure).rules()};
     std::vector<Case> cases = neighbours_of(example);
-    // Running the example too does whatever a process does only once.
     cases.push_back({.kind = example.subject.kind, .source = example.trigger});
-    const std::vector<Explained> results = TRY(check(cases));
-    std::vector<Case> passing;
+    contrast.failing.cases = {cases.back()};
+    const std::vector<Explained> results = TRY(check(cases, contrast.rules));
     for (std::size_t at = 0; at < cases.size(); ++at) {
-      if (!results[at].refused && results[at].failures.empty()) passing.push_back(cases[at]);
+      if (!results[at].refused && results[at].failures.empty()) contrast.passing.cases.push_back(cases[at]);
     }
-    return passing;
+    // The parser's many branches would drown the serializer's few. But where the document survives and only the meaning
+    // is lost, it was lost in parsing.
+    const bool changes_in_saving =
+        area_of(failure.rule) == Area::Saving && example.rules != std::vector<std::string>{"markdown-meaning"};
+    if (!codec_.capabilities().has(Call::Serialize) || area_of(failure.rule) == Area::Storage ||
+        !(changes_in_saving || failure.fault))
+      return contrast;
+    TRY(open(contrast.failing));
+    if (contrast.failing.documents.empty()) return contrast;
+    contrast.of_serializer = !failure.fault || !TRY(codec_.write(Call::Serialize, contrast.failing.documents)).front();
+    if (contrast.of_serializer) TRY(open(contrast.passing));
+    return contrast;
   }
 
-  // What speaks against one function.
-  struct Suspicion {
-    CodePlace place;
-    double score = 0;
-  };
-
-  Result<std::vector<CodePlace>> compare(const Examples& examples, Measure measure) {
-    std::map<std::pair<std::string, std::string>, Suspicion> functions;
-    for (const Example* example : examples) {
-      const std::vector<Case> neighbours = TRY(passing_neighbours(*example));
-      const CodeSet passing = TRY((this->*measure)(neighbours));
-      const CodeSet failing =
-          TRY((this->*measure)(std::array{Case{.kind = example->subject.kind, .source = example->trigger}}));
-      const CodeSet own = failing.minus(passing);
-      std::vector<std::uint64_t> starts;
-      for (const CodeSpan& span : own.spans()) starts.push_back(span.begin);
-      const std::vector<CodePlace> places = TRY(coverage_.places(starts));
-      std::map<std::pair<std::string, std::string>, Suspicion> seen;
-      for (std::size_t at = 0; at < places.size(); ++at) {
-        if (places[at].file.empty()) continue;
-        // Where the two part ways inside a function, it made a choice. A function that only the example enters was sent
-        // for.
-        const double score = passing.contains(starts[at] - 1) ? 1 : 0.7;
-        Suspicion& function = seen[{places[at].file, places[at].function}];
-        if (score > function.score) function = {places[at], score};
-      }
-      for (const auto& [name, suspicion] : seen)
-        functions.try_emplace(name, Suspicion{suspicion.place}).first->second.score += suspicion.score;
+  Result<> watch(const Contrast& contrast, Rehearsed& side) {
+    if (side.cases.empty()) return {};
+    if (contrast.of_serializer) {
+      TRY(codec_.write(Call::Serialize, side.documents));
+    } else {
+      TRY(check(side.cases, contrast.rules));
     }
+    side.ran = TRY(coverage_.take());
+    return {};
+  }
+
+  // Each function scores by the strongest sign against it, and a little for how much of it is involved.
+  Result<Suspicions> weigh(const Contrast& contrast) {
+    const CodeSet& failing = contrast.failing.ran;
+    const CodeSet& passing = contrast.passing.ran;
+    std::vector<std::uint64_t> points;
+    std::vector<double> scores;
+    const auto suspect = [&](const CodeSet& code, double in_a_branch, double in_a_call) {
+      for (const CodeSpan& span : code.spans()) {
+        points.push_back(span.begin);
+        // What comes just before a function is never counted as run.
+        scores.push_back(failing.contains(span.begin - 1) ? in_a_branch : in_a_call);
+      }
+    };
+    suspect(failing.minus(all_passing_), 3, 2.5);  // no passing case runs it
+    suspect(failing.minus(passing), 2, 1.5);       // the neighbours do not
+    suspect(passing.minus(failing), 1, 0);         // the example skips what they run
+    suspect(failing, 0.1, 0.1);
+    const std::vector<CodePlace> places = TRY(coverage_.places(points));
+    Suspicions functions;
+    for (std::size_t at = 0; at < places.size(); ++at) {
+      if (places[at].file.empty() || scores[at] == 0) continue;
+      const auto [entry, is_first] =
+          functions.try_emplace({places[at].file, places[at].function}, Suspicion{places[at], scores[at]});
+      if (!is_first) entry->second.score += scores[at] / 20;
+    }
+    return functions;
+  }
+
+  static std::vector<CodePlace> likeliest(const Suspicions& suspicions) {
     std::vector<Suspicion> ranked;
-    for (auto& [name, suspicion] : functions) ranked.push_back(std::move(suspicion));
+    for (const auto& [name, suspicion] : suspicions) ranked.push_back(suspicion);
     std::ranges::stable_sort(ranked, std::greater(), &Suspicion::score);
-    std::vector<CodePlace> likeliest;
-    for (const Suspicion& one : ranked | std::views::take(kPlacesNamed)) likeliest.push_back(one.place);
-    return likeliest;
+    std::vector<CodePlace> places;
+    for (const Suspicion& one : ranked | std::views::take(kPlacesNamed)) places.push_back(one.place);
+    return places;
   }
 
   const Job& job_;
   Codec& codec_;
   Coverage& coverage_;
-  std::vector<std::string> rules_;
+  CodeSet all_passing_;
 };
 
 bool can_be_blamed(const Example& example) {
@@ -155,14 +202,9 @@ void find_places(Evidence& evidence, const Job& job, Workload& workload) {
   CodecSpec spec = job.codec;
   spec.coverage = true;
   ForkedHelpers child(workload, spec, 1, [&](std::string_view /*request*/, Workload& /*workload*/, Codec& codec) {
-    std::vector<std::vector<CodePlace>> places;
     if (codec.coverage() == nullptr) return std::string("[]");
-    Blamer blamer(job, codec, *codec.coverage());
-    for (const FindingClass& one : classes) {
-      Examples examples;
-      for (const Example& example : one.examples | std::views::take(kExamplesCompared)) examples.push_back(&example);
-      places.push_back(blamer.places_of(examples).value_or(std::vector<CodePlace>()));
-    }
+    const auto places =
+        Blamer(job, codec, *codec.coverage()).places_of(classes).value_or(std::vector<std::vector<CodePlace>>());
     return nlohmann::json(places).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
   });
   const auto answers = child.ask(std::array{std::string()});

@@ -1,7 +1,7 @@
 #include "results/triage/classes.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <set>
 
 #include "base/clipped.hpp"
 #include "jobs/rules/registry.hpp"
@@ -49,7 +49,19 @@ unsigned oddness_of(const shrink::Specimen& specimen) {
   }
   // A character that Markdown can only spell by its number is where nobody puts it.
   if (specimen.source.contains("&#")) oddness += 2;
-  return oddness + (constructs > 2 ? constructs - 2 : 0);
+  // Prose has blanks only between words.
+  const auto is_blank_alone = [](const Node& node) {
+    return !node.text.empty() && trim(node.text).empty() && node.text != "\n";
+  };
+  const Node document = shrink::tree_of(specimen.kind, specimen.source);
+  for_each_node(document, [&](const Node& node) {
+    oddness += (node.kind != Kind::Text && is_blank_alone(node)) ||
+                       (node.children.size() == 1 && is_blank_alone(node.children[0]))
+                   ? 2
+                   : 0;
+  });
+  const bool oddly_spelled = !specimen.plainly_spelled && specimen.kind != CaseKind::Document;
+  return oddness + (oddly_spelled ? 1 : 0) + (constructs > 1 ? constructs - 1 : 0);
 }
 
 void add_constructs(std::vector<std::string>& constructs, const shrink::Traits& traits) {

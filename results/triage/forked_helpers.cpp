@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
 #include "base/platform/limits.hpp"
 
 namespace markproof {

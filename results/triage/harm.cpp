@@ -1,6 +1,8 @@
 #include "results/triage/harm.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <unordered_map>
@@ -94,7 +96,10 @@ Harm harm_done(const Explanation& failure) {
   if (const auto before = html_in(failure.expected), after = html_in(failure.actual); before && after) {
     const auto was = reference::view_of_html(*before);
     const auto is = reference::view_of_html(*after);
-    return was && is ? reference::harm_of(*was, *is).value_or(Harm::Whitespace) : failure.harm;
+    if (!was || !is) return failure.harm;
+    const Harm harm = reference::harm_of(*was, *is).value_or(Harm::Whitespace);
+    const bool of_empty_blocks = text_of(*was).empty() && text_of(*is).empty() && !before->contains("<hr");
+    return harm == Harm::Structure && of_empty_blocks ? Harm::Whitespace : harm;
   }
   const auto before = nlohmann::json::parse(failure.expected, nullptr, false);
   const auto after = nlohmann::json::parse(failure.actual, nullptr, false);

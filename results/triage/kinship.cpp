@@ -1,7 +1,9 @@
 #include "results/triage/kinship.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <numeric>
+#include <set>
 
 #include "base/text.hpp"
 #include "codec/markdown/markdown.hpp"
@@ -22,6 +24,7 @@ struct Clue {
     Message,    // a call threw the same error
     Unescaped,  // the saved text lacks an escape
     Lost,       // the saved text lacks the one special character of the trigger
+    Dropped,    // a construct with nothing in it is not saved at all
     Replaced,   // the saved text is the source with one stretch replaced
     Invented,   // the saved text has a word that the source lacks
     Shape,      // the same trigger but for like constructs and like characters
@@ -52,10 +55,10 @@ bool is_blank(std::string_view character) {
          (character >= "\u2000" && character <= "\u200A");
 }
 
-// A mark that comes through unharmed, beside a construct, is only that construct's setting, and any other would do.
+// A mark that comes through unharmed is only the setting of the fault, and another would do.
 bool is_setting(const Trait& character, const Example& example, const Specimen& trigger) {
-  const auto is_construct = [](const auto& one) { return one.first.type == Trait::Type::Construct; };
-  if (character.slot == Slot::Code || std::ranges::none_of(trigger.traits, is_construct)) return false;
+  if (character.type != Trait::Type::Character || character.slot == Slot::Code || is_blank(character.name))
+    return false;
   if (!Family(example.explanation.finding).rule.empty()) return character.slot != Slot::Text;
   const auto count_in = [&](std::string_view text) {
     return std::ranges::count(shrink::characters_of(text), character.name);
@@ -64,12 +67,18 @@ bool is_setting(const Trait& character, const Example& example, const Specimen& 
 }
 
 shrink::Traits shape_of(const Example& example, const Specimen& trigger) {
+  // What is harmed beside such a mark in a text is harmed for standing there, whatever it is.
+  const bool text_has_setting = std::ranges::any_of(trigger.traits, [&](const auto& one) {
+    return one.first.slot == Slot::Text && is_setting(one.first, example, trigger);
+  });
   shrink::Traits shape;
   for (const auto& [exact, count] : trigger.traits) {
     Trait trait = exact;
     trait.kind = general_kind(trait.kind);
-    if (trait.type == Trait::Type::Character)
-      trait.name = is_blank(exact.name) ? " " : is_setting(exact, example, trigger) ? "" : exact.name;
+    if (trait.type == Trait::Type::Character) {
+      const bool any_would_do = is_setting(exact, example, trigger) || (text_has_setting && exact.slot == Slot::Text);
+      trait.name = is_blank(exact.name) ? " " : any_would_do ? "" : exact.name;
+    }
     if (trait.type != Trait::Type::Sibling)
       shape[trait] = std::min(shape[trait] + count, trait.type == Trait::Type::Construct ? 2U : 1U);
   }
@@ -148,7 +157,7 @@ std::optional<Clue> replaced_stretch(std::string_view source, std::string_view s
   for (; !source.empty() && !saved.empty() && source.back() == saved.back(); saved.remove_suffix(1))
     source.remove_suffix(1);
   if (concat({source, saved}).find_first_not_of(" \t\r\n\\ab") == std::string::npos) return std::nullopt;
-  return Clue{.type = Clue::Type::Replaced, .scope{trim(source)}, .text{trim(saved)}};
+  return Clue{.type = Clue::Type::Replaced, .scope = std::string(trim(source)), .text = std::string(trim(saved))};
 }
 
 // The letters of an error's message, without what it quotes.
@@ -174,11 +183,19 @@ Clue best_clue(const Example& example, const Specimen& trigger) {
         .type = Clue::Type::Shape, .scope = family.rule + shown.finding.signature, .shape = shape_of(example, trigger)};
   if (example.subject.source == example.trigger) {
     if (auto clue = missing_escape(trigger, shown.serialized)) return *clue;
+    const auto is_empty = [](const auto& one) { return one.first.type == Trait::Type::Empty; };
+    if (trim(shown.serialized).empty() && std::ranges::any_of(trigger.traits, is_empty))
+      return {.type = Clue::Type::Dropped};
     if (auto clue = lost_character(trigger, shown.serialized)) return *clue;
     const std::string words = invented_words(trigger.source, shown.serialized);
     if (!words.empty()) return {.type = Clue::Type::Invented, .text = words};
   }
-  return {.type = Clue::Type::Shape, .scope{name_of(shown.harm)}, .shape = shape_of(example, trigger)};
+  // Signatures name constructs, so like constructs differ in them.
+  const bool has_construct =
+      std::ranges::any_of(trigger.traits, [](const auto& one) { return one.first.type == Trait::Type::Construct; });
+  return {.type = Clue::Type::Shape,
+          .scope = std::string(has_construct ? name_of(shown.harm) : shown.finding.signature),
+          .shape = shape_of(example, trigger)};
 }
 
 void widen_missing_escapes(std::vector<Clue>& clues) {
@@ -211,19 +228,24 @@ class Sets {
   std::vector<std::size_t> parents_;
 };
 
-// An example that holds another's whole trigger and fails as that does, and that only its setting kept from shrinking
-// to it.
+// The closest example whose trigger is part of this one's, and that fails as this one does. Only its setting kept this
+// one from shrinking to it.
 std::optional<std::size_t> simpler_kin(std::size_t at, std::span<const Example> examples,
-                                       std::span<const Specimen> triggers, std::span<const Clue> clues) {
+                                       std::span<const Specimen> triggers, std::span<const shrink::Traits> shapes) {
   std::optional<std::size_t> best;
-  for (std::size_t other = 0; other < examples.size() && clues[at].type == Clue::Type::Shape; ++other) {
+  for (std::size_t other = 0; other < examples.size(); ++other) {
     const Explanation& ours = examples[at].explanation;
     const Explanation& theirs = examples[other].explanation;
     const bool alike = ours.finding.rule == theirs.finding.rule && ours.finding.signature == theirs.finding.signature &&
                        ours.harm == theirs.harm;
-    if (!alike || triggers[other].traits.empty() || triggers[other].size() >= triggers[at].size()) continue;
-    if (!holds_all(clues[at].shape, shape_of(examples[other], triggers[other]))) continue;
-    const auto closeness = [&](std::size_t one) { return std::tie(triggers[one].weight, triggers[one].source); };
+    const bool has_its_spelling =
+        triggers[other].plainly_spelled || (triggers[other].marks & ~triggers[at].marks).none();
+    if (!alike || !has_its_spelling || shapes[other].empty() || shapes[other] == shapes[at] ||
+        !holds_all(shapes[at], shapes[other]))
+      continue;
+    const auto closeness = [&](std::size_t one) {
+      return std::pair(shapes[one].size(), std::string_view(triggers[one].source));
+    };
     if (!best || closeness(other) > closeness(*best)) best = other;
   }
   return best;
@@ -233,22 +255,33 @@ std::optional<std::size_t> simpler_kin(std::size_t at, std::span<const Example> 
 
 std::vector<std::vector<std::size_t>> kin_among(std::span<const Example> examples, std::span<const Specimen> triggers) {
   std::vector<Clue> clues;
-  for (std::size_t at = 0; at < examples.size(); ++at) clues.push_back(best_clue(examples[at], triggers[at]));
+  std::vector<shrink::Traits> shapes;
+  for (std::size_t at = 0; at < examples.size(); ++at) {
+    clues.push_back(best_clue(examples[at], triggers[at]));
+    shapes.push_back(shape_of(examples[at], triggers[at]));
+  }
   widen_missing_escapes(clues);
-  Sets sets(examples.size());
-  std::map<Clue, std::size_t> first_with;
+  std::map<Clue, std::vector<std::size_t>> holders;
   for (std::size_t at = 0; at < examples.size(); ++at) {
     const Finding& failure = examples[at].explanation.finding;
     const Area area = failure.fault ? Area::Other : area_of(failure.rule);
-    const Clue source{Clue::Type::Source,
-                      area == Area::Other ? failure.rule + failure.signature : std::to_string(static_cast<int>(area)),
-                      examples[at].trigger};
-    for (const Clue& clue : {clues[at], source}) sets.join(at, first_with.try_emplace(clue, at).first->second);
-    if (area == Area::Saving && clues[at].type != Clue::Type::Unescaped) {
-      const auto replaced = replaced_stretch(examples[at].subject.source, examples[at].explanation.serialized);
-      if (replaced) sets.join(at, first_with.try_emplace(*replaced, at).first->second);
-    }
-    if (const auto simpler = simpler_kin(at, examples, triggers, clues)) sets.join(at, *simpler);
+    const std::string scope =
+        area == Area::Other ? failure.rule + failure.signature : std::to_string(static_cast<int>(area));
+    holders[{Clue::Type::Source, scope, examples[at].trigger}].push_back(at);
+    holders[clues[at]].push_back(at);
+    if (area != Area::Saving || clues[at].type == Clue::Type::Unescaped) continue;
+    if (const auto replaced = replaced_stretch(examples[at].subject.source, examples[at].explanation.serialized))
+      holders[*replaced].push_back(at);
+  }
+  Sets sets(examples.size());
+  std::set<std::size_t> explained;  // by more than their shape
+  for (const auto& [clue, sharing] : holders) {
+    for (const std::size_t at : sharing) sets.join(at, sharing.front());
+    if (sharing.size() > 1 && clue.type == Clue::Type::Replaced) explained.insert(sharing.begin(), sharing.end());
+  }
+  for (std::size_t at = 0; at < examples.size(); ++at) {
+    if (clues[at].type != Clue::Type::Shape || explained.contains(at)) continue;
+    if (const auto simpler = simpler_kin(at, examples, triggers, shapes)) sets.join(at, *simpler);
   }
   std::map<std::size_t, std::vector<std::size_t>> by_root;
   for (std::size_t at = 0; at < examples.size(); ++at) by_root[sets.root(at)].push_back(at);

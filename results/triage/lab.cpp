@@ -1,5 +1,8 @@
 #include "results/triage/lab.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "base/text.hpp"
 
 namespace markproof {

@@ -1,5 +1,7 @@
 #include "results/triage/requests.hpp"
 
+#include <algorithm>
+
 #include "base/clipped.hpp"
 #include "results/triage/harm.hpp"
 #include "results/triage/json_forms.hpp"

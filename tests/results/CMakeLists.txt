@@ -1,1 +1,1 @@
-markproof_tests(markproof::results)
+markproof_tests(markproof::coordinator)
