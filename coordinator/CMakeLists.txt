@@ -1,8 +1,7 @@
 find_package(prometheus-cpp REQUIRED)
 find_package(SQLite3 REQUIRED)
-find_library(CIVETWEB civetweb REQUIRED)
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
 
 markproof_layer(STATIC)
 target_link_libraries(markproof_coordinator PUBLIC markproof::schema markproof::results
-  PRIVATE prometheus-cpp::core PkgConfig::sodium SQLite::SQLite3 ${CIVETWEB})
+  PRIVATE prometheus-cpp::core PkgConfig::sodium SQLite::SQLite3)
