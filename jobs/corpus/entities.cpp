@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/files.hpp"
+#include "base/text.hpp"
 
 namespace markproof::corpus {
 
@@ -123,6 +124,8 @@ bool holds_entities(const std::filesystem::path& path) {
   const std::string extension = extension_of(path);
   std::error_code ignored;
   if ((extension != ".xml" && extension != ".zip") || !std::filesystem::is_regular_file(path, ignored)) return false;
+  // If it is empty or cut short, it must not pass for a page.
+  if (ascii_lower(path.filename().native()) == "entities.xml") return true;
   auto file = EntitiesFile::open(path);
   if (extension == ".zip") return file.has_value();
   std::string start;

@@ -19,6 +19,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kFileNameBytes = 150;
+constexpr std::string_view kLinkToOverview = R"(<p><a href="../ir-roundtrip.html">All fixtures</a></p>)";
 
 // Each has the rules whose names start with it.
 constexpr std::array<std::string_view, 4> kRoundTripColumns{"R1", "R2", "R3", "R4"};
@@ -85,8 +86,9 @@ class PageWriter {
   // A diff that an earlier run left would show a failure that is gone.
   Result<> remove_old_diffs() const {
     std::error_code error;
-    if (!fs::is_directory(folder_ / "ir-diffs", error)) return {};
-    for (const fs::path& old : TRY(find_files(folder_ / "ir-diffs", {".html"}))) {
+    for (const fs::path& old : fs::directory_iterator(folder_ / "ir-diffs", error)) {
+      // Any other file there is someone's own.
+      if (!fs::is_regular_file(old, error) || !read_file(old).value_or("").contains(kLinkToOverview)) continue;
       if (!fs::remove(old, error) && error) return fail("cannot remove {}: {}", old.string(), error.message());
     }
     return {};
@@ -100,8 +102,7 @@ class PageWriter {
     for (auto& [name, fixture] : failed_) {
       fixture.file = file_name_for(name);
       const auto subject = workload->case_at(fixture.findings.front().index).value_or(std::nullopt);
-      std::string body =
-          fmt::format("<p><a href=\"../ir-roundtrip.html\">All fixtures</a></p>\n<h1>{}</h1>\n", html::text(name));
+      std::string body = fmt::format("{}\n<h1>{}</h1>\n", kLinkToOverview, html::text(name));
       const bool can_repeat = may_run_codec_ && subject && !fixture.failed(kCorpusThrows);
       for (const Finding& finding : fixture.findings) {
         body += failure_section(finding, can_repeat ? explainer.explain(*subject, finding.rule) : std::nullopt);

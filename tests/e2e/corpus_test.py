@@ -173,8 +173,9 @@ class PlantedFaults(CorpusCase):
         for page in (self.dir / "run").rglob("*.html"):
             self.assertNotIn("<script", page.read_text())
         self.assertIn("markproof corpus --job=corpus c --only=R3", (self.dir / "run/report.html").read_text())
+        mine = self.write("run/ir-diffs/notes.html", "mine")
         self.corpus("c", "--out=run")
-        self.assertEqual(list((self.dir / "run/ir-diffs").iterdir()), [])
+        self.assertEqual(list((self.dir / "run/ir-diffs").iterdir()), [mine])
 
 
 class Folders(CorpusCase):

@@ -97,7 +97,9 @@ class SpaceExport(Case):
         self.write("cut.xml", SPACE[: SPACE.index("Draft")])
         self.write("tags.xml", SPACE.replace("</collection>", "</c>"))
         self.write("none.xml", export(page(1, "Draft", "", status="draft")))
+        self.write("entities.xml", "")
         for name, words in [
+            ("entities.xml", "cut short, at line 1"),
             ("html.zip", "has no entities.xml"),
             ("cut.zip", "cannot read the space export cut.zip"),
             ("cut.xml", "cut short, at line"),
