@@ -19,13 +19,13 @@ std::string default_job(bool has_classic_bound) {
   if (has_classic_bound) return "gate";
   // A dead link counts too: passing over it would check the wrong codec.
   std::error_code error;
-  return std::filesystem::exists(std::filesystem::symlink_status(kLocalJob, error)) ? kLocalJob : "gate";
+  return std::filesystem::exists(std::filesystem::symlink_status(kLocalJob, error)) ? kLocalJob : "standard";
 }
 
 }  // namespace
 
 std::vector<Flag> JobFlags::flags() {
-  return {{"job", &job, "A .toml file, or the name of a shipped job (default: ./markproof.toml, else gate)", "JOB"},
+  return {{"job", &job, "A .toml file, or the name of a shipped job (default: ./markproof.toml, else standard)", "JOB"},
           {"--inline", &inline_tokens, "The most tokens in a slot", "N"},
           {"--blocks", &blocks, "The most forms in a sequence", "N"},
           {"--size", &size, "The size budget of a case in the standard, wide and document spaces", "N"},
@@ -50,6 +50,7 @@ Result<Job> JobFlags::load() const {
                                .files = {files.begin(), files.end()},
                                .all_chunkings = all_chunkings,
                                .dialect = dialect,
+                               .searched = searched,
                                .local = local};
   Job loaded = TRY(load_job(job.value_or(default_job(inline_tokens || blocks)), overrides));
   loaded.codec.deadline_seconds = deadline.value_or(loaded.codec.deadline_seconds);
@@ -73,14 +74,18 @@ std::vector<std::string> JobFlags::words() const {
   return all;
 }
 
-Result<> settle_dialect(Job& job) {
-  if (!needs_probe(job)) return {};
+Result<OpenedCodec> open_for_probing(CodecSpec spec) {
   // A sample is tiny, and a codec that hangs on one has the rest of the run still to lose time in.
   constexpr double kProbeSeconds = 4;
-  CodecSpec spec = job.codec;
   spec.deadline_seconds = std::min(spec.deadline_seconds, kProbeSeconds);
-  const OpenedCodec opened = TRY(open_codec(spec));
-  job.dialect = TRY(probe_dialect(*opened.codec, job));
+  spec.coverage = false;
+  return open_codec(spec);
+}
+
+Result<> settle_dialect(Job& job, Codec* open) {
+  if (!needs_probe(job)) return {};
+  const OpenedCodec opened = open != nullptr ? OpenedCodec() : TRY(open_for_probing(job.codec));
+  job.dialect = TRY(probe_dialect(open != nullptr ? *open : *opened.codec, job));
   job.dialect_probed = true;
   if (const auto lacks = Dialect::all().without(*job.dialect).names(); !lacks.empty()) {
     fmt::print(stderr, "markproof: the codec does not read {}, so it is checked as --dialect={}\n",

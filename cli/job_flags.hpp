@@ -25,10 +25,13 @@ struct JobFlags {
   std::optional<double> deadline;
   std::optional<std::uint64_t> memory;
 
+  bool searched = false;
   bool local = false;  // no worker will be on another machine
 };
 
 // Probes the job's codec for its dialect, if the job needs one and names none, and says what the codec does not read.
-Result<> settle_dialect(Job& job);
+// It opens the codec for that, unless it is given one from open_for_probing.
+Result<> settle_dialect(Job& job, Codec* open = nullptr);
+Result<OpenedCodec> open_for_probing(CodecSpec spec);
 
 }  // namespace markproof::cli

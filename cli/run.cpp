@@ -70,6 +70,8 @@ Result<coordinator::Served> coordinate(const Job& job, const Workload& workload,
                                     .linger_seconds = options.linger_seconds,
                                     .status = options.status,
                                     .before_dismissal = options.before_dismissal};
+  if (job.search && job.search->cases == 0 && job.search->sheets.empty())
+    serving.enough_seconds = 60 * job.search->minutes;
   serving.look_around = [&]() -> Result<std::vector<std::uint64_t>> { return TRY(look_in_on(crew)).lost; };
   const wire::Hello codec = TRY(learn_codec(job, options, listener, crew, serving.early));
   TRY(store.begin(make_header(job, workload, codec, options)));

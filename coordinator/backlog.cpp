@@ -34,23 +34,25 @@ Backlog::Backlog(const std::vector<Range>& sections, const std::vector<std::uint
   }
 }
 
-std::optional<Shard> Backlog::take(const Pace& pace, std::size_t workers) {
+std::optional<Shard> Backlog::take(const Pace& pace, std::size_t workers, std::uint64_t limit) {
   for (; !queue_.empty(); queue_.pop_front()) {
     Shard& front = queue_.front();
     Range free = done_.first_gap(front.positions);
     if (free.size() == 0) continue;
+    if (free.begin >= limit) break;
+    free.end = std::min(free.end, limit);
     const bool measured_here = pace.size > 0 && pace.section == front.section;
-    free.end =
-        free.begin + std::min(free.size(), size_for(measured_here ? pace : latest_pace_[front.section], workers));
+    free.end = free.begin +
+               std::min(free.size(), size_for(measured_here ? pace : latest_pace_[front.section], workers, limit));
     front.positions.begin = free.end;
     return Shard{free, front.section, front.losses};
   }
   return std::nullopt;
 }
 
-std::uint64_t Backlog::size_for(const Pace& pace, std::size_t workers) const {
+std::uint64_t Backlog::size_for(const Pace& pace, std::size_t workers, std::uint64_t limit) const {
   const double usual = pace.per_second * shard_seconds_;
-  const double fair_share = static_cast<double>(sections_.back().end - done_.size()) / (3.0 * workers);
+  const double fair_share = static_cast<double>(std::min(sections_.back().end, limit) - done_.size()) / (3.0 * workers);
   const double least = std::max(usual * kSmallestShare, pace.per_second * workers / kMaxRequestsPerSecond);
   const double wanted = std::min({usual, std::max(fair_share, least), pace.size * kMaxGrowth});
   return static_cast<std::uint64_t>(std::clamp(wanted, 1.0, kMaxShardSize));

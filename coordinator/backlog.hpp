@@ -30,8 +30,8 @@ class Backlog {
   Backlog(const std::vector<Range>& sections, const std::vector<std::uint64_t>& apart, const RangeSet& done,
           double shard_seconds);
 
-  // The next shard, for a worker with this pace among so many.
-  std::optional<Shard> take(const Pace& pace, std::size_t workers);
+  // The next shard, for a worker with this pace among so many. It holds no position from `limit` on.
+  std::optional<Shard> take(const Pace& pace, std::size_t workers, std::uint64_t limit = UINT64_MAX);
   // Learns from a shard that is done, and gives the pace of its worker.
   Pace measure(Range positions, double seconds);
   // Whatever of the shard is not done will be handed out next.
@@ -43,7 +43,7 @@ class Backlog {
   [[nodiscard]] const std::vector<double>& section_seconds() const { return section_seconds_; }
 
  private:
-  [[nodiscard]] std::uint64_t size_for(const Pace& pace, std::size_t workers) const;
+  [[nodiscard]] std::uint64_t size_for(const Pace& pace, std::size_t workers, std::uint64_t limit) const;
 
   std::vector<Range> sections_;
   const RangeSet& done_;

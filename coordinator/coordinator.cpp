@@ -26,11 +26,14 @@ Coordinator::Coordinator(Assignment assignment, Timing timing, Ledger& ledger, d
       timing_(timing),
       ledger_(ledger),
       walks_(*assignment_.workload, *assignment_.selection, ledger),
+      plan_(assignment_.workload->plan_rounds()),
+      rounds_(plan_.get(), ledger),
       backlog_(assignment_.selection->sections(assignment_.workload->sections()), walks_.positions(),
                ledger.totals.done, timing.shard_seconds),
       last_staffed_(now) {
   ledger.totals.events.erase(event::kStoppedByFaults);
   if (Result<> restored = walks_.restore(); !restored) end(std::move(restored));
+  if (Result<> restored = rounds_.restore(); !restored) end(std::move(restored));
   hand_out(now);
 }
 
@@ -136,6 +139,8 @@ void Coordinator::on_goodbye(const wire::Message& message, const wire::Goodbye& 
 
 bool Coordinator::plausible(const wire::Work& work) const {
   if (work.positions.size() == 0 || work.positions.end > assignment_.selection->size()) return false;
+  // After a restart, work may come in for a round that the store has not reached. It is done again in its turn.
+  if (work.positions.end > rounds_.limit()) return false;
   if (work.step) {
     const std::uint64_t index = assignment_.selection->indexes(work.positions).front().begin;
     return work.positions.size() == 1 && std::ranges::all_of(work.explored.findings, [&](const ChunkedFinding& found) {
@@ -163,6 +168,7 @@ bool Coordinator::accept(Worker& worker, const wire::Work& work) {
     end(std::move(recorded));
     return false;
   }
+  if (Result<> learnt = rounds_.absorb(work); !learnt) end(std::move(learnt));
   totals.reached.add(work.reached);
   ++totals.events[event::kShardDone];
   totals.events[event::kShardMicroseconds] += static_cast<std::uint64_t>(std::min(work.seconds, 1e9) * 1e6);
@@ -261,7 +267,7 @@ void Coordinator::hand_out(double now) {
     const std::uint64_t id = *idle_.begin();
     // Steps come first: a wave cannot start before the last is whole, and other work fills the gaps.
     auto shard = walks_.take();
-    if (!shard) shard = backlog_.take(workers_.at(id).pace, workers_.size());
+    if (!shard) shard = backlog_.take(workers_.at(id).pace, workers_.size(), rounds_.limit());
     if (!shard) return;
     grant(id, {.shard = *shard, .since = now, .patience = kStragglerFactor * timing_.shard_seconds});
   }
@@ -296,7 +302,7 @@ void Coordinator::answer(std::uint64_t id, const Worker& worker) {
   const Shard& shard = worker.lease->shard;
   send(id, worker.sequence,
        wire::Lease{shard.positions, assignment_.selection->indexes(shard.positions), timing_.shard_seconds, shard.step,
-                   shard.step ? walks_.task(shard) : Exploration{}});
+                   shard.step ? walks_.task(shard) : Exploration{}, std::nullopt, rounds_.sheet()});
 }
 
 void Coordinator::end(Result<> ending) {

@@ -11,6 +11,7 @@
 #include "coordinator/backlog.hpp"
 #include "coordinator/errands.hpp"
 #include "coordinator/ledger.hpp"
+#include "coordinator/rounds.hpp"
 #include "coordinator/selection.hpp"
 #include "coordinator/walks.hpp"
 #include "schema/messages.hpp"
@@ -53,6 +54,8 @@ class Coordinator {
   void tick(double now);
   // For a worker that is known to be dead, so that its lease need not run out.
   void lose(std::uint64_t worker, double now);
+  // Ends the run in good order with what is done so far, as a search does when its time is up.
+  void stop() { end({}); }
   // Starts a round of errands, once the run has ended and its workers are kept.
   void send_errands(std::span<const std::string> requests, double now);
   Errands& errands() { return errands_; }
@@ -112,6 +115,8 @@ class Coordinator {
   Timing timing_;
   Ledger& ledger_;
   Walks walks_;
+  std::unique_ptr<RoundPlan> plan_;
+  Rounds rounds_;
   Backlog backlog_;
   Errands errands_;
   std::map<std::uint64_t, Worker> workers_;

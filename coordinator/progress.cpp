@@ -42,20 +42,26 @@ Progress::Progress(std::uint64_t positions, bool quiet, double now)
 
 void Progress::update(const Totals& totals, Staffing staffing, double now) {
   recent_.push_back({now, totals.done.size(), count_in(totals.tally, "cases")});
+  spent_seconds_ = totals.wall_seconds;
   while (now - recent_.front().time > kRateWindowSeconds) recent_.pop_front();
   if (quiet_ || now < next_shown_) return;
   next_shown_ = now + (terminal_ ? kBarPeriod : kLinePeriod);
   const std::string text = describe(totals, staffing);
   if (!terminal_) return note(text);
-  const auto filled = static_cast<std::size_t>(kBarWidth * double(totals.done.size()) / double(positions_));
+  const auto filled = static_cast<std::size_t>(kBarWidth * share_done(totals));
   const std::string line = fmt::format("[{:<{}}] {}", std::string(filled, '#'), kBarWidth, text);
   std::fprintf(stderr, "\r%s\x1b[K", line.substr(0, terminal_width() - 1).c_str());
   bar_shown_ = true;
 }
 
+double Progress::share_done(const Totals& totals) const {
+  return enough_seconds_ ? std::min(spent_seconds_ / *enough_seconds_, 1.0)
+                         : double(totals.done.size()) / double(positions_);
+}
+
 std::string Progress::describe(const Totals& totals, Staffing staffing) const {
-  std::string text = fmt::format("{:.0f}%, {} cases", std::floor(100.0 * totals.done.size() / positions_),
-                                 with_commas(recent_.back().cases));
+  std::string text =
+      fmt::format("{:.0f}%, {} cases", std::floor(100.0 * share_done(totals)), with_commas(recent_.back().cases));
   // A long document counts as one case, so for a while only its steps show that the run moves.
   if (!seconds_left()) text += ", " + counted(count_in(totals.events, event::kShardDone), "step");
   if (const auto left = seconds_left()) {
@@ -68,6 +74,7 @@ std::string Progress::describe(const Totals& totals, Staffing staffing) const {
 
 std::optional<double> Progress::seconds_left() const {
   if (recent_.empty() || recent_.back().done == recent_.front().done) return std::nullopt;
+  if (enough_seconds_) return std::max(*enough_seconds_ - spent_seconds_, 0.0);
   const double rate = (recent_.back().done - recent_.front().done) / (recent_.back().time - recent_.front().time);
   return (positions_ - recent_.back().done) / rate;
 }

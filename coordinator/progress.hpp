@@ -19,6 +19,8 @@ class Progress {
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
 
+  // For a run that the clock ends, after so many seconds in all.
+  void end_after(double seconds) { enough_seconds_ = seconds; }
   void update(const Totals& totals, Staffing staffing, double now);
   // A line of its own. It may hold a worker's words.
   void note(const std::string& text);
@@ -32,9 +34,12 @@ class Progress {
     std::uint64_t cases;
   };
   [[nodiscard]] std::string describe(const Totals& totals, Staffing staffing) const;
+  [[nodiscard]] double share_done(const Totals& totals) const;
   void clear();
 
   std::uint64_t positions_;
+  std::optional<double> enough_seconds_;
+  double spent_seconds_ = 0;
   bool quiet_;
   bool terminal_;
   bool bar_shown_ = false;

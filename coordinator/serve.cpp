@@ -30,7 +30,9 @@ class Server final : private Helpers {
         logic_(assignment, options.timing, store, now_),
         progress_(assignment.selection->size(), options.quiet, now_),
         accounted_until_(options.started),
-        committed_(shards_done()) {}
+        committed_(shards_done()) {
+    if (options.enough_seconds) progress_.end_after(*options.enough_seconds);
+  }
 
   Served run() {
     Result<> ending = until_the_end();
@@ -103,6 +105,8 @@ class Server final : private Helpers {
     next_tick_ = now_ + kTickSeconds;
     for (const std::uint64_t worker : TRY(options_.look_around())) logic_.lose(worker, now_);
     logic_.tick(now_);
+    const double spent = store_.totals.wall_seconds + now_ - accounted_until_;
+    if (options_.enough_seconds && spent >= *options_.enough_seconds && shards_done() > 0) logic_.stop();
     if (!logic_.ending()) progress_.update(store_.totals, logic_.staffing(), now_);
     if (now_ < next_commit_ || logic_.ending()) return {};
     flush();

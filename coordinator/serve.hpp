@@ -15,8 +15,9 @@ struct ServeOptions {
   Timing timing;
   std::string job_name;
   bool quiet = false;
-  double started = 0;         // when the command began, in monotonic seconds
-  double linger_seconds = 0;  // how long workers that come late are still told that the run is over
+  double started = 0;                    // when the command began, in monotonic seconds
+  double linger_seconds = 0;             // how long workers that come late are still told that the run is over
+  std::optional<double> enough_seconds;  // the run ends in good order after this long, its earlier sittings included
   StatusServer* status = nullptr;
   std::vector<wire::Message> early;  // what arrived before the run could start
   // Asked a few times a second. It names the workers that are known to have died; its Error stops the run.

@@ -19,6 +19,7 @@ Walks::Walks(const Workload& workload, const Selection& selection, Ledger& ledge
 
 Result<> Walks::restore() {
   return ledger_.for_each_step([&](const wire::Work& work) -> Result<> {
+    if (!work.result.discoveries.empty()) return {};
     if (!work.step || !wanted(work.positions.begin, *work.step)) return fail("the run store's steps are damaged");
     return merge_in(work);
   });

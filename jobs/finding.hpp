@@ -48,9 +48,16 @@ void add_to(Tally& total, const Tally& part);
 // The count of that name, or 0.
 std::uint64_t count_in(const Tally& tally, std::string_view name);
 
+// What a search learns from a case. Only the workload reads the bytes.
+struct Discovery {
+  std::uint64_t index = 0;
+  std::string bytes;
+};
+
 struct RangeResult {
   Tally tally;
   std::vector<Finding> findings;  // in order
+  std::vector<Discovery> discoveries;
 };
 
 }  // namespace markproof

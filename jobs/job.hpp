@@ -71,6 +71,21 @@ struct Part {
   bool operator==(const Part&) const = default;
 };
 
+// What makes a run a search. docs/search.md describes it.
+struct SearchSettings {
+  std::uint64_t cases = 0;  // 0 if the time is what ends it
+  double minutes = 0;
+  std::uint64_t seed = 1;
+  bool saves = true;                // some rule judges round trips of the codec
+  bool streams = false;             // and some rule its streams
+  std::vector<std::string> corpus;  // what earlier searches kept
+  std::vector<std::string> sheets;  // of its rounds, once it has ended, so that its cases can be made again
+
+  // The number of its indexes. No search by the clock gets to the end of them.
+  [[nodiscard]] std::uint64_t size() const { return cases > 0 ? cases : std::uint64_t{1} << 40; }
+  bool operator==(const SearchSettings&) const = default;
+};
+
 struct Job {
   std::string name;
   Bound bound;
@@ -83,6 +98,7 @@ struct Job {
   reference::Choices html = reference::Choices::usual();
   std::optional<Dialect> dialect;  // with none, a codec is held to every feature
   bool dialect_probed = false;     // the codec gave it, so it takes no case out of a classic or wide space
+  std::optional<SearchSettings> search;
 
   // These belong to the machine that started the run. A worker never acts on them.
   CodecSpec codec;

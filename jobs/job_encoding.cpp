@@ -87,6 +87,7 @@ void job_fields(auto io, auto& job) {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Bound, inline_tokens, blocks, size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Equality, ignore_keys, id_keys, merge_text, line_endings)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(StreamSettings, lead_in, all_chunkings, all_chunkings_bytes, reparse_slack_bytes)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SearchSettings, cases, minutes, seed, saves, streams, corpus, sheets)
 void to_json(nlohmann::json& object, const InputFile& file) { file_fields(FieldWriter{object}, file); }
 void from_json(const nlohmann::json& object, InputFile& file) { file_fields(FieldReader{object}, file); }
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Part, kind, settings, files)
@@ -110,6 +111,7 @@ std::string encode_job(const Job& job) {
   nlohmann::json encoded{{"version", kJobVersion}};
   job_fields(FieldWriter{encoded}, job);
   if (job.dialect) encoded["dialect"] = job.dialect->names();
+  if (job.search) encoded["search"] = *job.search;
   return encoded.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
@@ -125,6 +127,7 @@ Result<Job> decode_job(std::string_view encoded) {
       for (const auto& name : decoded.at("dialect"))
         job.dialect->set(TRY(feature_named(name.get<std::string>())), true);
     }
+    if (decoded.contains("search")) job.search = decoded.at("search").get<SearchSettings>();
     return job;
   } catch (const nlohmann::json::exception& error) {
     return fail("the stored or received job is damaged: {}", error.what());

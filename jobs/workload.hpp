@@ -9,6 +9,7 @@
 
 #include "codec/codec.hpp"
 #include "jobs/finding.hpp"
+#include "jobs/rounds.hpp"
 #include "jobs/tasks.hpp"
 
 namespace markproof {
@@ -91,6 +92,10 @@ class Workload {
     for (const Case& subject : subjects) all.push_back({.failures = TRY(explain(subject, codec))});
     return all;
   }
+
+  // Null unless the workload runs in rounds. Then `check` works on the round whose sheet it was last given.
+  [[nodiscard]] virtual std::unique_ptr<RoundPlan> plan_rounds() const { return nullptr; }
+  virtual Result<> use_sheet(const std::string& /*sheet*/) { return fail("the job has no rounds"); }
 
   // The indexes, in order, whose work is worth spreading over workers as tasks. `check` does them alone.
   [[nodiscard]] virtual std::vector<std::uint64_t> long_cases() const { return {}; }

@@ -34,6 +34,7 @@ auto pack(Builder& out, const Finding& it) {
       out.CreateString(it.signature), out.CreateString(it.detail),
       it.fault ? flatbuffers::Optional<std::uint8_t>(std::to_underlying(*it.fault)) : flatbuffers::nullopt);
 }
+auto pack(Builder& out, const Discovery& it) { return fb::CreateDiscovery(out, it.index, out.CreateString(it.bytes)); }
 auto pack(Builder& out, const Checkpoint& it) { return fb::CreateCheckpoint(out, it.state, out.CreateVector(it.cuts)); }
 auto pack(Builder& out, const Stretch& it) { return fb::CreateStretch(out, pack(out, it.from), it.until); }
 auto pack(Builder& out, const ChunkedFinding& it) {
@@ -66,7 +67,8 @@ auto pack(Builder& out, const Work& it) {
   const fb::Step step = pack(it.step);
   return fb::CreateWork(out, &positions, pack_all(out, it.result.tally), pack_all(out, it.result.findings), it.seconds,
                         it.cpu_seconds, it.step ? &step : nullptr, it.step ? pack(out, it.explored) : 0,
-                        it.reached.empty() ? 0 : out.CreateString(it.reached.encode()), pack(out, it.errand));
+                        it.reached.empty() ? 0 : out.CreateString(it.reached.encode()), pack(out, it.errand),
+                        it.result.discoveries.empty() ? 0 : pack_all(out, it.result.discoveries));
 }
 
 auto pack(Builder& out, const Hello& it) {
@@ -89,7 +91,8 @@ auto pack(Builder& out, const Lease& it) {
   for (const Range range : it.indexes) indexes.emplace_back(range.begin, range.end);
   const fb::Step step = pack(it.step);
   return fb::CreateLease(out, &positions, out.CreateVectorOfStructs(indexes), it.seconds, it.step ? &step : nullptr,
-                         it.step ? pack(out, it.task) : 0, pack(out, it.errand));
+                         it.step ? pack(out, it.task) : 0, pack(out, it.errand),
+                         it.sheet.empty() ? 0 : out.CreateString(it.sheet));
 }
 auto pack(Builder& out, const Heartbeat& /*it*/) { return fb::CreateHeartbeat(out); }
 auto pack(Builder& out, const Wait& /*it*/) { return fb::CreateWait(out); }
@@ -173,6 +176,7 @@ class Unpacker {
             unpack(it->detail()),
             fault};
   }
+  Discovery unpack(const fb::Discovery* it) { return {it->index(), unpack(it->bytes())}; }
   Checkpoint unpack(const fb::Checkpoint* it) {
     require(it->cuts()->size() > 0);
     return {it->state(), unpack(it->cuts())};
@@ -199,6 +203,7 @@ class Unpacker {
               .seconds = duration(it->seconds()),
               .cpu_seconds = duration(it->cpu_seconds()),
               .errand = unpack(it->errand())};
+    if (it->discoveries() != nullptr) work.result.discoveries = unpack_all<std::vector<Discovery>>(it->discoveries());
     if (it->reached() != nullptr) {
       auto reached = CodeSet::decode(unpack(it->reached()));
       require(reached.has_value());
@@ -233,6 +238,7 @@ class Unpacker {
       lease.step = Step{step->wave(), step->number()};
       lease.task = {task->index(), unpack(task->prefixes()), unpack_all<std::vector<Stretch>>(task->states())};
     }
+    if (it->sheet() != nullptr) lease.sheet = unpack(it->sheet());
     lease.errand = unpack(it->errand());
     require(!lease.errand || lease.errand->bytes);
     return lease;

@@ -66,6 +66,7 @@ struct Lease {
   std::optional<Step> step;
   Exploration task;  // for a step
   std::optional<Errand> errand;
+  std::string sheet;  // of the round, in a search
 };
 struct Heartbeat {};
 struct Wait {};

@@ -24,8 +24,16 @@ std::optional<wire::Message> hear(int socket) {
   return frame ? wire::decode(*frame) : std::nullopt;
 }
 
-Result<std::unique_ptr<Workload>> load_workload(const wire::Welcome& welcome) {
-  const Job job = TRY(decode_job(*welcome.job));
+// The user's files may be left on disk, and then the job's own size says nothing of them.
+std::uint64_t largest_file(const Job& job) {
+  std::uint64_t largest = 0;
+  for (const Part& part : job.parts) {
+    for (const InputFile& file : part.files) largest = std::max(largest, file.bytes);
+  }
+  return largest;
+}
+
+Result<std::unique_ptr<Workload>> load_workload(const Job& job, const wire::Welcome& welcome) {
   auto workload = TRY(make_workload(job));
   if (workload->fingerprint() != welcome.fingerprint) {
     return fail("this markproof finds other cases or rules in the job than the coordinator does; use one version");
@@ -39,6 +47,7 @@ Result<wire::Work> check_lease(Workload& workload, const wire::Lease& lease, Cod
     work.errand = {lease.errand->number, answer_request(*lease.errand->bytes, workload, codec)};
     return work;
   }
+  if (!lease.sheet.empty()) TRY(workload.use_sheet(lease.sheet));
   if (lease.step) {
     work.explored = TRY(workload.explore(lease.task, codec));
   }
@@ -73,10 +82,11 @@ Result<> serve_worker(int socket, const CodecOpener& open, const CodecSpec& spec
   auto message = hear(socket);
   if (!message) return {};
   const auto& welcome = std::get<wire::Welcome>(message->body);
-  auto workload = TRY(load_workload(welcome));
+  const Job job = TRY(decode_job(*welcome.job));
+  auto workload = TRY(load_workload(job, welcome));
   // This only catches a runaway, and leaves room for the rules' work on the job's files. Isolation tells whose it was.
   if (!codec.capabilities().external && !isolation) {
-    limit_memory_growth(spec.memory_mib + (kRulesBytesPerJobByte * welcome.job->size() >> 20));
+    limit_memory_growth(spec.memory_mib + (kRulesBytesPerJobByte * (welcome.job->size() + largest_file(job)) >> 20));
   }
   while ((message = hear(socket))) {
     if (opened.mishaps != nullptr) *opened.mishaps = marker.mishaps;
@@ -96,6 +106,7 @@ Result<> serve_worker(int socket, const CodecOpener& open, const CodecSpec& spec
 void append(RangeResult& total, RangeResult part) {
   add_to(total.tally, part.tally);
   std::ranges::move(part.findings, std::back_inserter(total.findings));
+  std::ranges::move(part.discoveries, std::back_inserter(total.discoveries));
 }
 
 Result<std::unique_ptr<Runner>> Runner::start(const CodecOpener& open, const CodecSpec& spec,

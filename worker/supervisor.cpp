@@ -27,11 +27,12 @@ constexpr double kPatienceSeconds = 30;
 // Cuts a lease into consecutive smaller ones.
 class Cutter {
  public:
-  explicit Cutter(const wire::Lease& lease) : rest_(lease.indexes.rbegin(), lease.indexes.rend()) {}
+  explicit Cutter(const wire::Lease& lease)
+      : rest_(lease.indexes.rbegin(), lease.indexes.rend()), sheet_(lease.sheet) {}
   [[nodiscard]] bool empty() const { return rest_.empty(); }
 
   wire::Lease take(std::uint64_t most) {
-    wire::Lease piece;
+    wire::Lease piece{.sheet = sheet_};
     while (!rest_.empty() && piece.positions.end < most) {
       Range& next = rest_.back();
       const std::uint64_t size = std::min(next.size(), most - piece.positions.end);
@@ -45,6 +46,7 @@ class Cutter {
 
  private:
   std::vector<Range> rest_;  // last first
+  std::string sheet_;
 };
 
 std::size_t bytes_of(const Finding& it) {

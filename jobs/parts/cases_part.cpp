@@ -1,7 +1,6 @@
 #include "jobs/parts/cases_part.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "base/files.hpp"
 #include "base/text.hpp"
@@ -61,6 +60,20 @@ Result<CasesByKind> read_cases(const InputFile& file) {
 
 std::unique_ptr<Space> make_listed_space(CaseKind kind, std::shared_ptr<const std::vector<ChosenCase>> cases) {
   return std::make_unique<ListedSpace>(kind, std::move(cases));
+}
+
+Result<std::set<std::string>> sources_in_cases_file(const InputFile& file) {
+  std::set<std::string> sources;
+  for (auto& [kind, cases] : TRY(read_cases(file))) {
+    if (kind == CaseKind::Document) continue;
+    for (ChosenCase& each : cases) sources.insert(std::move(each.text));
+  }
+  return sources;
+}
+
+std::string cases_file_of(std::vector<std::string> sources) {
+  return fmt::format("version = {}\n{}\n", kJobVersion,
+                     toml_of_lists({{name_of(CaseKind::RoundTrip), std::move(sources)}}));
 }
 
 // The new cases go in a table at the end, so that the file's comments and layout stay.

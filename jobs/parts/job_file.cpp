@@ -7,6 +7,7 @@
 #include "jobs/job.hpp"
 #include "jobs/parts/files_part.hpp"
 #include "jobs/parts/part_kinds.hpp"
+#include "jobs/parts/search_part.hpp"
 #include "jobs/rules/registry.hpp"
 
 namespace markproof {
@@ -142,6 +143,17 @@ Result<std::vector<Part>> read_parts(const Settings& file, const fs::path& folde
   return parts;
 }
 
+// The job's own, if --files has taken its place; otherwise the shipped one.
+Result<> add_standard_part(const Settings& file, const fs::path& folder, Job& job) {
+  if (is_searched_by_sampling(job) || std::ranges::count(job.parts, "standard", &Part::kind) > 0) return {};
+  Settings standard = TRY(Settings::parse("kind = 'standard'", "the default part"));
+  for (const Settings& table : TRY(file.tables("parts"))) {
+    if (TRY(table.text("kind")) == "standard") standard = table;
+  }
+  job.parts.push_back(TRY(read_part(standard, folder)));
+  return {};
+}
+
 Result<> override_bound(const JobOverrides& overrides, Job& job) {
   for (const BoundKey& key : kBoundKeys) {
     const std::optional<std::uint32_t> value = overrides.*key.flag;
@@ -212,6 +224,7 @@ Result<Job> load_job(const std::string& path_or_name, const JobOverrides& overri
   TRY(read_equality(file, job.equality));
   TRY(read_stream(file, job.stream));
   job.parts = TRY(read_parts(file, folder, overrides));
+  if (overrides.searched) TRY(add_standard_part(file, folder, job));
   TRY(check_input_size(job));
   if (!overrides.local) TRY(carry_files(job));
   TRY(apply_overrides(overrides, job));

@@ -17,7 +17,8 @@ struct JobOverrides {
   std::vector<std::filesystem::path> files;    // --files: these replace the job's parts
   bool all_chunkings = false;                  // --all-chunkings
   std::optional<std::string> dialect;          // --dialect
-  bool local = false;                          // all workers are on this machine, so the user's files stay on disk
+  bool searched = false;  // the job gains the standard part if it has none, unless its cases are pages
+  bool local = false;     // all workers are on this machine, so the user's files stay on disk
 };
 
 // Reads a .toml path or a shipped name, with every space and file that it names. Paths in the file are relative to its

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "jobs/job.hpp"
 #include "jobs/parts/part_kinds.hpp"
+#include "jobs/parts/search_part.hpp"
 #include "jobs/rules/examiner.hpp"
 #include "jobs/rules/registry.hpp"
 #include "jobs/rules/stream/long_walk.hpp"
@@ -25,7 +26,13 @@ std::uint64_t fingerprint_of(const Job& job) {
               .stream = job.stream,
               .html = job.html,
               .dialect = job.dialect,
-              .dialect_probed = job.dialect_probed};
+              .dialect_probed = job.dialect_probed,
+              .search = job.search};
+  // A search may be resumed for more minutes, and its sheets follow from the rest.
+  if (essence.search) {
+    essence.search->minutes = 0;
+    essence.search->sheets.clear();
+  }
   for (Part& part : essence.parts) {
     for (InputFile& file : part.files) file = {file.name, file.digest.empty() ? file.content : "", file.digest};
   }
@@ -42,14 +49,12 @@ class JobWorkload final : public Workload {
   explicit JobWorkload(Job job) : job_(std::move(job)), fingerprint_(fingerprint_of(job_)) {}
 
   Result<> make_parts() {
+    if (job_.search) return add(TRY(make_search_part(job_)));
     for (const Part& part : job_.parts) {
       const Settings settings = TRY(Settings::parse(part.settings, fmt::format("the {} part", printable(part.kind))));
       const PartKind* kind = TRY(part_kind_named(part.kind));
       auto workload = TRY(kind->make(settings, part, job_));
-      const std::uint64_t end = capped_sum(size(), workload->size());
-      if (end == kTooMany) return too_many_cases();
-      if (const std::string own = workload->fingerprint(); !own.empty()) fingerprint_ = hash_text(own, fingerprint_);
-      parts_.push_back({{size(), end}, std::move(workload)});
+      TRY(add(std::move(workload)));
     }
     return size() > 0 ? Result<>() : fail("the job has no cases at this bound and --part");
   }
@@ -88,6 +93,7 @@ class JobWorkload final : public Workload {
       RangeResult checked = TRY(workload->check({shared.begin - own.begin, shared.end - own.begin}, codec));
       add_to(result.tally, checked.tally);
       for (Finding& finding : checked.findings) result.findings.emplace_back(std::move(finding)).index += own.begin;
+      std::ranges::move(checked.discoveries, std::back_inserter(result.discoveries));
     }
     return result;
   }
@@ -108,6 +114,12 @@ class JobWorkload final : public Workload {
     if (!std::ranges::all_of(subjects, needs_no_part)) return Workload::explain_all(subjects, rules, codec);
     return examiner_.get(job_, codec).explain(subjects, rules);
   }
+
+  // Only a search has rounds, and it is the job's one part.
+  [[nodiscard]] std::unique_ptr<RoundPlan> plan_rounds() const override {
+    return parts_.front().workload->plan_rounds();
+  }
+  Result<> use_sheet(const std::string& sheet) override { return parts_.front().workload->use_sheet(sheet); }
 
   [[nodiscard]] std::vector<std::uint64_t> long_cases() const override {
     std::vector<std::uint64_t> all;
@@ -135,6 +147,14 @@ class JobWorkload final : public Workload {
     Range range;
     std::unique_ptr<Workload> workload;
   };
+
+  Result<> add(std::unique_ptr<Workload> workload) {
+    const std::uint64_t end = capped_sum(size(), workload->size());
+    if (end == kTooMany) return too_many_cases();
+    if (const std::string own = workload->fingerprint(); !own.empty()) fingerprint_ = hash_text(own, fingerprint_);
+    parts_.push_back({{size(), end}, std::move(workload)});
+    return {};
+  }
 
   [[nodiscard]] std::unexpected<Error> past_the_end(std::uint64_t index) const {
     return fail("index {} is outside the job's {} indexes", index, size());

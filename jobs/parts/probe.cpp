@@ -16,6 +16,10 @@ struct Sample {
   // A formatter that does not know the feature would change the sample as it changes text. Otherwise a formatter that
   // leaves the sample alone shows nothing by that.
   bool tells_formatters_apart = false;
+  // The same in core syntax or HTML. A codec that gives the same answer for both reads the feature.
+  std::string_view equivalent;
+  // Some readers look for the feature in text whose escapes are gone, and so find it in `without` too.
+  bool past_escapes = false;
 };
 
 // clang-format off
@@ -23,12 +27,13 @@ constexpr std::array kSamples{
     Sample{Feature::Html, "a <kbd>b</kbd> c\n\n<div>d</div>", "a \\<kbd>b\\</kbd> c\n\n\\<div>d\\</div>", "<>"},
     Sample{Feature::Tables, "| a |\n| - |\n| b |", "\\| a \\|\n\\| - \\|\n\\| b \\|", "|"},
     Sample{Feature::Tasks, "- [x] a", "- \\[x\\] a", "[]"},
-    Sample{Feature::Strikethrough, "a ~~b~~ c", "a \\~\\~b\\~\\~ c", "~"},
-    Sample{Feature::Autolinks, "a https://example.com b", "a https\\://example\\.com b", ":."},
+    Sample{Feature::Strikethrough, "a ~~b~~ c", "a \\~\\~b\\~\\~ c", "~", false, "a <del>b</del> c"},
+    Sample{Feature::Autolinks, "a https://example.com b", "a https\\://example\\.com b", ":.", false, "a <https://example.com> b", true},
     Sample{Feature::Footnotes, "a[^1]\n\n[^1]: b c", "a\\[^1\\]\n\n\\[^1\\]: b c", "[]^"},
-    Sample{Feature::Math, "a $b *c* _d_ e$ f\n\n$$\ng\n$$", "a \\$b *c* _d_ e\\$ f\n\n\\$\\$\ng\n\\$\\$", "$", true},
+    Sample{Feature::Math, "a $b *c* _d_ e$ f", "a \\$b *c* _d_ e\\$ f", "$", true},
+    Sample{Feature::Math, "$$\n* a\n$$", "\\$\\$\n* a\n\\$\\$", "$", true},
     Sample{Feature::FrontMatter, "---\na: b\n---\n\nc", "\n---\na: b\n---\n\nc", ""},
-    Sample{Feature::Emoji, "a :smile: b", "a \\:smile\\: b", ":", true},
+    Sample{Feature::Emoji, "a :smile: b", "a \\:smile\\: b", ":", true, "a 😄 b", true},
     Sample{Feature::Directives, ":::note\n* a\n:::", "\\:\\:\\:note\n* a\n\\:\\:\\:", ":", true},
     Sample{Feature::Confluence, "a {{confluence:toc}} b", "a \\{\\{confluence:toc\\}\\} b", "{}", true},
 };
@@ -61,7 +66,9 @@ class Prober {
     saves_ = opaque_ && call_ == Call::Parse && has.has(Call::Serialize);
 
     Dialect dialect;
-    for (const Sample& sample : kSamples) dialect.set(sample.feature, TRY(reads(sample)));
+    for (const Sample& sample : kSamples) {
+      if (!dialect.has(sample.feature)) dialect.set(sample.feature, TRY(reads(sample)));
+    }
     const auto lone = TRY(answer("# a\r\rb"));
     dialect.set(Feature::LoneCr,
                 lone ? alike(lone, TRY(answer("# a\n\nb"))) : lone.error().type != Fault::Type::Refused);
@@ -72,7 +79,8 @@ class Prober {
   Result<bool> reads(const Sample& sample) {
     const auto given = TRY(answer(sample.source));
     if (!given) return given.error().type != Fault::Type::Refused;
-    if (alike(given, TRY(answer(sample.without)))) return false;
+    if (!sample.equivalent.empty() && alike(given, TRY(answer(sample.equivalent)))) return true;
+    if ((opaque_ || !sample.past_escapes) && alike(given, TRY(answer(sample.without)))) return false;
     // Not every parser reads escapes, and some documents keep them.
     const bool letters_tell = !sample.markers.empty() && (!opaque_ || sample.tells_formatters_apart);
     return !letters_tell || !TRY(takes_for_letters(sample));

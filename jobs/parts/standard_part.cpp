@@ -2,7 +2,6 @@
 
 #include <mutex>
 
-#include "base/text.hpp"
 #include "jobs/parts/cases_part.hpp"
 #include "jobs/parts/space_part.hpp"
 
@@ -25,7 +24,7 @@ Result<std::shared_ptr<const StandardCases>> standard_cases_of(const Part& part,
   const Dialect dialect = job.dialect.value_or(Dialect::all());
   if (!last.cases || last.files != part.files || last.dialect != dialect || last.size != job.bound.size) {
     const std::vector<Settings> files = TRY(parse_space_files(part));
-    const Syntax syntax = TRY(Syntax::read(files, dialect));
+    const Repertoire syntax = TRY(Repertoire::read(files, dialect));
     last = {part.files, dialect, job.bound.size,
             std::make_shared<StandardCases>(choose_standard_cases(syntax, job.bound.size))};
   }
@@ -35,15 +34,12 @@ Result<std::shared_ptr<const StandardCases>> standard_cases_of(const Part& part,
 Result<std::unique_ptr<Workload>> make_standard_part(const Settings& /*settings*/, const Part& part, const Job& job) {
   const auto cases = TRY(standard_cases_of(part, job));
   Spaces spaces;
-  // The built-in codec has a say in the cases, so the job alone does not settle them.
-  std::uint64_t digest = 0;
   for (const auto& [kind, list] : {std::pair{CaseKind::RoundTrip, &cases->sources},
                                    {CaseKind::Document, &cases->documents},
                                    {CaseKind::Stream, &cases->streams}}) {
     spaces.push_back(make_listed_space(kind, std::shared_ptr<const std::vector<ChosenCase>>(cases, list)));
-    for (const ChosenCase& chosen : *list) digest = hash_text(chosen.text, digest);
   }
-  return make_part_of(std::move(spaces), job, fmt::format("{:016x}", digest));
+  return make_part_of(std::move(spaces), job, cases->digest());
 }
 
 }  // namespace markproof

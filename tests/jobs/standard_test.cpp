@@ -20,7 +20,7 @@ using testing::IsEmpty;
 
 StandardCases chosen_for(const Job& job) {
   const auto files = parse_space_files(job.parts.front()).value();
-  return choose_standard_cases(Syntax::read(files, job.dialect.value_or(Dialect::all())).value(), job.bound.size);
+  return choose_standard_cases(Repertoire::read(files, job.dialect.value_or(Dialect::all())).value(), job.bound.size);
 }
 
 const StandardCases& default_cases() {

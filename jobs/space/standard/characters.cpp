@@ -31,7 +31,7 @@ void offer_in(const Site& site, const std::string& text, Chooser& chooser, News 
 // The characters other than letters and blanks that a construct is written with, and the newline, each once.
 std::string delimiters_of(const Construct& construct) {
   std::string literals = construct.before;
-  for (const Slot& slot : construct.slots) literals += slot.after;
+  for (const FormSlot& slot : construct.slots) literals += slot.after;
   std::string delimiters = "\n";
   for (const char c : literals) {
     if (c > ' ' && c <= '~' && !is_alnum(c) && !delimiters.contains(c)) delimiters += c;
@@ -41,7 +41,7 @@ std::string delimiters_of(const Construct& construct) {
 
 }  // namespace
 
-void characters_in_slots(const Syntax& syntax, Chooser& chooser) {
+void characters_in_slots(const Repertoire& syntax, Chooser& chooser) {
   for (const Site& site : syntax.sites) {
     // What a container holds is a paragraph, which has had its turn.
     const bool common = site.cost() <= kCommonCost && site.slot().takes != Takes::Blocks;
@@ -71,7 +71,7 @@ void characters_in_slots(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void characters_beside(const Syntax& syntax, Chooser& chooser) {
+void characters_beside(const Repertoire& syntax, Chooser& chooser) {
   for (const Construct& construct : syntax.constructs) {
     if (construct.is_block) continue;
     const Fragment used = construct.plain();
@@ -87,7 +87,7 @@ void characters_beside(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void character_pairs(const Syntax& syntax, Chooser& chooser) {
+void character_pairs(const Repertoire& syntax, Chooser& chooser) {
   const auto alone = [](const std::string& text) { return Fragment(text); };
   for (const CostedText& first : syntax.characters) {
     for (const CostedText& second : costing(syntax.characters, chooser.cost(), first.cost + 2)) {
@@ -106,7 +106,7 @@ void character_pairs(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void enclosed_delimiters(const Syntax& syntax, Chooser& chooser) {
+void enclosed_delimiters(const Repertoire& syntax, Chooser& chooser) {
   for (const Site& outer : syntax.sites) {
     const std::string delimiters = delimiters_of(*outer.construct);
     for (const Site& inner : costing(syntax.sites, chooser.cost(), outer.cost() + 3)) {
@@ -120,7 +120,7 @@ void enclosed_delimiters(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void syntax_as_text(const Syntax& syntax, Chooser& chooser) {
+void syntax_as_text(const Repertoire& syntax, Chooser& chooser) {
   for (const Site& site : syntax.sites) {
     for (const CostedText& lookalike : costing(syntax.lookalikes, chooser.cost(), site.cost() + 2)) {
       offer_in(site, lookalike.text, chooser, lookalike.cost + site.cost() <= 5 ? News::Document : News::SomeShape);
@@ -154,11 +154,11 @@ void syntax_as_text(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void near_misses(const Syntax& syntax, Chooser& chooser) {
+void near_misses(const Repertoire& syntax, Chooser& chooser) {
   for (const Construct& construct : costing(syntax.constructs, chooser.cost(), 4)) {
     const Fragment used = construct.plain();
     const News news = construct.cost <= 2 ? News::Text : construct.cost == 3 ? News::Document : News::SomeShape;
-    for (const std::string_view character : characters_of(used.text)) {
+    for (const std::string_view character : split_characters(used.text)) {
       const std::size_t at = character.data() - used.text.data();
       const auto offer = [&](std::size_t length, std::string_view put) {
         chooser.offer(std::string(used.text).replace(at, length, put) + used.needs, news);
@@ -174,6 +174,16 @@ void near_misses(const Syntax& syntax, Chooser& chooser) {
       offer(std::string::npos, "");
     }
     chooser.offer(used + " ", news);
+  }
+  // What one block leaves open must not reach into the next.
+  for (const Site& site : syntax.sites) {
+    if (!site.construct->is_block || !site.construct->leads || site.slot().takes == Takes::Text) continue;
+    for (const Construct& open : costing(syntax.constructs, chooser.cost(), site.cost() + 4)) {
+      if (open.is_block || open.slots.empty() || !(open.leads || open.is_mark())) continue;
+      const std::string gap = site.construct->holds(Takes::Blocks) ? "\n" : "\n\n";
+      chooser.offer(site.with(open.before + "a") + gap + site.with("b " + open.plain("c") + " d"), News::Document);
+      chooser.offer(site.with(open.before) + gap + site.with(open.before), News::Document);
+    }
   }
 }
 

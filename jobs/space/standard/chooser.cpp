@@ -1,5 +1,9 @@
 #include "jobs/space/standard/chooser.hpp"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 #include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"

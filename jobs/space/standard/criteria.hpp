@@ -11,27 +11,27 @@
 namespace markproof::criteria {
 
 // Constructs, in structure.cpp
-void ordinary(const Syntax& syntax, Chooser& chooser);
-void nesting(const Syntax& syntax, Chooser& chooser);
-void neighbours(const Syntax& syntax, Chooser& chooser);
-void repeats(const Syntax& syntax, Chooser& chooser);
-void threes(const Syntax& syntax, Chooser& chooser);
+void ordinary(const Repertoire& syntax, Chooser& chooser);
+void nesting(const Repertoire& syntax, Chooser& chooser);
+void neighbours(const Repertoire& syntax, Chooser& chooser);
+void repeats(const Repertoire& syntax, Chooser& chooser);
+void threes(const Repertoire& syntax, Chooser& chooser);
 
 // Characters, in characters.cpp
-void characters_in_slots(const Syntax& syntax, Chooser& chooser);
-void characters_beside(const Syntax& syntax, Chooser& chooser);
-void character_pairs(const Syntax& syntax, Chooser& chooser);
-void enclosed_delimiters(const Syntax& syntax, Chooser& chooser);
-void syntax_as_text(const Syntax& syntax, Chooser& chooser);
-void near_misses(const Syntax& syntax, Chooser& chooser);
+void characters_in_slots(const Repertoire& syntax, Chooser& chooser);
+void characters_beside(const Repertoire& syntax, Chooser& chooser);
+void character_pairs(const Repertoire& syntax, Chooser& chooser);
+void enclosed_delimiters(const Repertoire& syntax, Chooser& chooser);
+void syntax_as_text(const Repertoire& syntax, Chooser& chooser);
+void near_misses(const Repertoire& syntax, Chooser& chooser);
 
 // Marks, in marks.cpp
-void marks_that_meet(const Syntax& syntax, Chooser& chooser);
-void editor_documents(const Syntax& syntax, Chooser& chooser);
+void marks_that_meet(const Repertoire& syntax, Chooser& chooser);
+void editor_documents(const Repertoire& syntax, Chooser& chooser);
 
 // The other halves, in structure.cpp
-void plain_documents(const Syntax& syntax, Chooser& chooser);
-void streams(const Syntax& syntax, Chooser& chooser);
+void plain_documents(const Repertoire& syntax, Chooser& chooser);
+void streams(const Repertoire& syntax, Chooser& chooser);
 
 // The items of a list in order of cost whose cost is exactly `total` less `spent`.
 template <typename T>

@@ -88,7 +88,7 @@ void offer_with_an_extra(const std::vector<std::string>& plain, const Filling& f
 }
 
 // Each spelling of a mark is as cheap here as its first, since a writer has to choose between them.
-std::vector<Construct> marks_of(const Syntax& syntax) {
+std::vector<Construct> marks_of(const Repertoire& syntax) {
   std::vector<Construct> marks;
   for (const Construct& construct : syntax.constructs) {
     if (!construct.is_mark() || construct.cost > kMainCost + 1) continue;
@@ -100,7 +100,7 @@ std::vector<Construct> marks_of(const Syntax& syntax) {
 
 }  // namespace
 
-void marks_that_meet(const Syntax& syntax, Chooser& chooser) {
+void marks_that_meet(const Repertoire& syntax, Chooser& chooser) {
   const std::vector<Construct> marks = marks_of(syntax);
   const std::uint32_t total = chooser.cost();
   for (std::size_t count = 1; 2 * count + 2 <= total; ++count) {
@@ -121,13 +121,13 @@ void marks_that_meet(const Syntax& syntax, Chooser& chooser) {
     } else {
       for_each_choice(marks, count, total - 2 - kCommonCost, filling, [&] {
         offer_with_an_extra(plain, {filling.marks, "&#32;", true}, chooser);
-        offer_with_an_extra(plain, {filling.marks, characters_of(filling.marks.front()->before).front()}, chooser);
+        offer_with_an_extra(plain, {filling.marks, split_characters(filling.marks.front()->before).front()}, chooser);
       });
     }
   }
 }
 
-void editor_documents(const Syntax& syntax, Chooser& chooser) {
+void editor_documents(const Repertoire& syntax, Chooser& chooser) {
   const std::uint32_t total = chooser.cost();
   for (std::size_t count = 1; 2 * count + 2 <= total; ++count) {
     const std::vector<std::string> plain = arrangements(count);

@@ -11,7 +11,7 @@ void add_some(std::size_t count, const std::vector<const Construct*>& from, std:
 
 }  // namespace
 
-Mixer::Mixer(const Syntax& syntax) : syntax_(syntax) {
+Mixer::Mixer(const Repertoire& syntax) : syntax_(syntax) {
   for (const Construct& construct : syntax.constructs) {
     if (construct.is_mark() && construct.cost <= 4) marks_.push_back(&construct);
     if (construct.holds(Takes::Blocks)) containers_.push_back(&construct);

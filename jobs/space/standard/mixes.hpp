@@ -4,7 +4,10 @@
 // holds five marks in a row, and it is the pile-up that strains a codec.
 #pragma once
 
-#include "jobs/space/standard/mutator.hpp"
+#include <array>
+
+#include "jobs/space/standard/dice.hpp"
+#include "jobs/space/standard/syntax.hpp"
 
 namespace markproof {
 
@@ -14,7 +17,7 @@ inline constexpr std::array kThemes{Theme::Marks, Theme::Blocks, Theme::Inlines,
 class Mixer {
  public:
   // The syntax must outlive it.
-  explicit Mixer(const Syntax& syntax);
+  explicit Mixer(const Repertoire& syntax);
 
   std::string mix(Theme theme, Dice& dice) const;
 
@@ -30,7 +33,7 @@ class Mixer {
   [[nodiscard]] static Fragment inlines(const Palette& palette, std::size_t count, Dice& dice);
   [[nodiscard]] static Fragment blocks(const Palette& palette, std::size_t count, Dice& dice);
 
-  const Syntax& syntax_;
+  const Repertoire& syntax_;
   Constructs marks_;
   Constructs inlines_;
   Constructs containers_;

@@ -1,5 +1,10 @@
 #include "jobs/space/standard/standard.hpp"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "base/text.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "jobs/space/standard/criteria.hpp"
@@ -11,7 +16,7 @@ namespace {
 
 struct Criterion {
   std::string_view name;
-  void (*offer)(const Syntax&, Chooser&);
+  void (*offer)(const Repertoire&, Chooser&);
 };
 
 // At each cost, in this order.
@@ -33,7 +38,7 @@ constexpr std::array kDocumentCriteria{Criterion{"plain documents", criteria::pl
                                        Criterion{"editor documents", criteria::editor_documents}};
 constexpr std::array kStreamCriteria{Criterion{"streams", criteria::streams}};
 
-void apply(std::span<const Criterion> all, const Syntax& syntax, std::uint32_t cost, Chooser& chooser) {
+void apply(std::span<const Criterion> all, const Repertoire& syntax, std::uint32_t cost, Chooser& chooser) {
   for (const Criterion& criterion : all) {
     chooser.turn_to(criterion.name, cost);
     criterion.offer(syntax, chooser);
@@ -52,9 +57,8 @@ void offer_as_markdown(std::span<const ChosenCase> documents, Chooser& sources) 
 }
 
 // Of a few mixes, the one with the most new shapes for its length is kept.
-void offer_mixes(const Syntax& syntax, std::size_t count, Chooser& chooser) {
+void offer_mixes(const Repertoire& syntax, std::size_t count, Chooser& chooser) {
   constexpr int kTries = 3;
-  constexpr std::size_t kOverheadBytes = 32;  // a case costs a codec about as much as this much text
   chooser.turn_to("mixes", chooser.cost());
   const Mixer mixer(syntax);
   Dice dice(chooser.cost());
@@ -63,7 +67,7 @@ void offer_mixes(const Syntax& syntax, std::size_t count, Chooser& chooser) {
     std::size_t best_score = 0;
     for (int tried = 0; tried < kTries; ++tried) {
       std::string mix = mixer.mix(kThemes[n % kThemes.size()], dice);
-      const std::size_t score = 1000 * (1 + chooser.count_news(mix)) / (mix.size() + kOverheadBytes);
+      const std::size_t score = worth_of(mix, chooser.count_news(mix));
       if (score <= best_score) continue;
       best_score = score;
       best = std::move(mix);
@@ -74,9 +78,17 @@ void offer_mixes(const Syntax& syntax, std::size_t count, Chooser& chooser) {
 
 }  // namespace
 
-StandardCases choose_standard_cases(const Syntax& syntax, std::uint32_t size) {
+std::string StandardCases::digest() const {
+  std::uint64_t hash = 0;
+  for (const auto* list : {&sources, &documents, &streams}) {
+    for (const ChosenCase& chosen : *list) hash = hash_text(chosen.text, hash);
+  }
+  return fmt::format("{:016x}", hash);
+}
+
+StandardCases choose_standard_cases(const Repertoire& syntax, std::uint32_t size) {
   constexpr std::uint32_t kFirstMixes = 7;
-  constexpr std::size_t kMixesAtFirst = 640;
+  constexpr std::size_t kMixesAtFirst = 576;
   Chooser sources(syntax.dialect);
   Chooser documents(syntax.dialect);
   Chooser streams(syntax.dialect);

@@ -13,9 +13,12 @@ struct StandardCases {
   std::vector<ChosenCase> documents;  // as JSON
   std::vector<ChosenCase> streams;
   ShapeSet shapes;  // of the sources
+
+  // The built-in codec has a say in the cases, so a job alone does not settle them. This does.
+  [[nodiscard]] std::string digest() const;
 };
 
 // The same on every machine. Each list starts with the list of the size below.
-StandardCases choose_standard_cases(const Syntax& syntax, std::uint32_t size);
+StandardCases choose_standard_cases(const Repertoire& syntax, std::uint32_t size);
 
 }  // namespace markproof

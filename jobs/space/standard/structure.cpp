@@ -7,7 +7,7 @@ namespace {
 
 Fragment empty_of(const Construct& construct) { return construct.with(0, ""); }
 
-const std::vector<CostedText>& gaps_for(const Syntax& syntax, const Construct& construct) {
+const std::vector<CostedText>& gaps_for(const Repertoire& syntax, const Construct& construct) {
   return construct.is_block ? syntax.block_gaps : syntax.inline_gaps;
 }
 
@@ -28,7 +28,7 @@ Fragment side_by_side(const Construct& left, const std::string& gap, const Const
 
 // Each way to nest three constructs or put them side by side. `wanted` is asked about the one or two that hold others.
 template <typename Wanted>
-void offer_three(const Syntax& syntax, const Construct& first, const Construct& second, const Construct& third,
+void offer_three(const Repertoire& syntax, const Construct& first, const Construct& second, const Construct& third,
                  const Wanted& wanted, Chooser& chooser) {
   const auto offer = [&](const Fragment& candidate) { chooser.offer(candidate, News::SomeShape); };
   if (first.holds(second) && second.holds(third) && wanted({&first, &second})) {
@@ -51,7 +51,7 @@ using Holders = std::initializer_list<const Construct*>;
 
 }  // namespace
 
-void ordinary(const Syntax& syntax, Chooser& chooser) {
+void ordinary(const Repertoire& syntax, Chooser& chooser) {
   for (const Construct& construct : costing(syntax.constructs, chooser.cost(), 0)) {
     const auto offer = [&](const Fragment& used) {
       chooser.offer(used, News::Text);
@@ -65,7 +65,7 @@ void ordinary(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void nesting(const Syntax& syntax, Chooser& chooser) {
+void nesting(const Repertoire& syntax, Chooser& chooser) {
   for (const Site& site : syntax.sites) {
     for (const Construct& inner : costing(syntax.constructs, chooser.cost(), site.cost() + 1)) {
       if (site.takes(inner))
@@ -80,7 +80,7 @@ void nesting(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void neighbours(const Syntax& syntax, Chooser& chooser) {
+void neighbours(const Repertoire& syntax, Chooser& chooser) {
   for (const Construct& left : syntax.constructs) {
     for (const CostedText& gap : gaps_for(syntax, left)) {
       for (const Construct& right : costing(syntax.constructs, chooser.cost(), left.cost + gap.cost + 2)) {
@@ -100,7 +100,7 @@ void neighbours(const Syntax& syntax, Chooser& chooser) {
 
 // Among three, what counts is which constructs they are. So a leading spelling is as cheap as common syntax, unless it
 // holds the others, and any other spelling is dearer than elsewhere.
-void threes(const Syntax& syntax, Chooser& chooser) {
+void threes(const Repertoire& syntax, Chooser& chooser) {
   const auto cost_of = [](const Construct& construct) { return construct.leads ? kCommonCost : construct.cost + 1; };
   const std::uint32_t total = chooser.cost();
   std::vector<const Construct*> cheap;
@@ -122,7 +122,7 @@ void threes(const Syntax& syntax, Chooser& chooser) {
 }
 
 // A container within and beside itself, in its main spellings: that is where writers have to vary their markers.
-void repeats(const Syntax& syntax, Chooser& chooser) {
+void repeats(const Repertoire& syntax, Chooser& chooser) {
   for (const Construct& first : within(syntax.constructs, kMainCost, 0)) {
     for (const Construct& second : within(syntax.constructs, kMainCost, 0)) {
       if (first.name != second.name || !first.holds(Takes::Blocks)) continue;
@@ -137,7 +137,7 @@ void repeats(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void plain_documents(const Syntax& syntax, Chooser& chooser) {
+void plain_documents(const Repertoire& syntax, Chooser& chooser) {
   for (const Construct& construct : costing(syntax.constructs, chooser.cost(), 0)) {
     chooser.offer_document(construct.plain(), News::Document);
   }
@@ -161,7 +161,7 @@ void plain_documents(const Syntax& syntax, Chooser& chooser) {
   }
 }
 
-void streams(const Syntax& syntax, Chooser& chooser) {
+void streams(const Repertoire& syntax, Chooser& chooser) {
   // While a block's first line arrives, it may look like part of the paragraph above. An opener that is never closed
   // must not reach into the next block.
   for (const Construct& construct : costing(syntax.constructs, chooser.cost(), 3)) {
@@ -186,6 +186,21 @@ void streams(const Syntax& syntax, Chooser& chooser) {
     }
     for (const CostedText& character : costing(syntax.characters, chooser.cost(), site.cost() + 4)) {
       chooser.offer(site.with("a" + character.text + "b"), News::Document);
+    }
+  }
+  for (const Construct& construct : costing(syntax.constructs, chooser.cost(), 5)) {
+    if (!construct.leads) continue;
+    const Fragment used = construct.plain();
+    const std::string gap = construct.is_block ? "\n\n" : " ";
+    chooser.offer(used + gap + used + gap + used, News::Document);
+    // Syntax that is only text, in code, in a container.
+    for (const Site& site : within(syntax.sites, kCommonCost, 0)) {
+      if (construct.is_block || !site.slot().verbatim) continue;
+      chooser.offer(site.with(used.text), News::Document);
+      for (const Construct& outer : within(syntax.constructs, kCommonCost, 0)) {
+        if (outer.holds(*site.construct) && outer.is_block && site.construct->is_block)
+          chooser.offer(outer.with(0, site.with(used.text)), News::SomeShape);
+      }
     }
   }
   for (const CostedText& character : costing(syntax.characters, chooser.cost(), 4)) {

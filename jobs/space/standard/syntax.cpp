@@ -28,9 +28,9 @@ bool is_foreign(const Construct& construct) {
   return literal.contains('\\') && read_alike(used, literal);
 }
 
-class SyntaxReader {
+class RepertoireReader {
  public:
-  SyntaxReader(const Grammar& grammar, Dialect dialect) : grammar_(grammar), dialect_(dialect) {}
+  RepertoireReader(const Grammar& grammar, Dialect dialect) : grammar_(grammar), dialect_(dialect) {}
 
   [[nodiscard]] std::vector<Construct> constructs(std::string_view rule, bool is_block) const {
     std::vector<Construct> all;
@@ -65,8 +65,8 @@ class SyntaxReader {
     return wanted;
   }
 
-  [[nodiscard]] Slot slot_of(const Grammar::Hole& hole) const {
-    Slot slot{.indent = hole.indent, .after = hole.after};
+  [[nodiscard]] FormSlot slot_of(const Grammar::Hole& hole) const {
+    FormSlot slot{.indent = hole.indent, .after = hole.after};
     std::string_view name = grammar_.rule(hole.rule).name;
     if (name.ends_with('+') || name.ends_with('*')) name.remove_suffix(1);
     if (name == "inline" || name == "block" || name == "blocks") {
@@ -89,9 +89,9 @@ class SyntaxReader {
 
 void add_delimiters(const Construct& construct, std::vector<CostedText>& characters) {
   std::string literals = construct.before;
-  for (const Slot& slot : construct.slots) literals += slot.after;
+  for (const FormSlot& slot : construct.slots) literals += slot.after;
   const std::uint32_t cost = std::max(construct.cost, kMainCost);
-  for (const std::string_view character : characters_of(literals)) {
+  for (const std::string_view character : split_characters(literals)) {
     if (is_alnum(character.front())) continue;
     const auto listed = std::ranges::find(characters, character, &CostedText::text);
     if (listed == characters.end()) {
@@ -147,12 +147,12 @@ Fragment Construct::plain(std::string_view word) const {
   return takes_markdown ? with(0, word) : with(slots.size(), {});
 }
 
-Result<Syntax> Syntax::read(std::span<const Settings> files, Dialect dialect) {
+Result<Repertoire> Repertoire::read(std::span<const Settings> files, Dialect dialect) {
   if (files.empty()) return fail("the part has no space");
   for (const Settings& file : files) TRY(file.allow_only({"version", "rules"}));
   const Grammar grammar = TRY(Grammar::read(files, kMostValueCost));
-  const SyntaxReader reader(grammar, dialect);
-  Syntax syntax;
+  const RepertoireReader reader(grammar, dialect);
+  Repertoire syntax;
   syntax.dialect = dialect;
   syntax.constructs = reader.constructs("block", true);
   std::ranges::move(reader.constructs("inline", false), std::back_inserter(syntax.constructs));
@@ -194,7 +194,7 @@ std::string escaped(std::string_view text, Escaping escaping) {
   return out;
 }
 
-std::vector<std::string_view> characters_of(std::string_view text) {
+std::vector<std::string_view> split_characters(std::string_view text) {
   std::vector<std::string_view> characters;
   for (std::size_t begin = 0, end = 1; begin < text.size(); begin = end++) {
     while (end < text.size() && is_continuation(text[end])) ++end;

@@ -36,7 +36,7 @@ struct Fragment {
 // What a slot takes.
 enum class Takes : std::uint8_t { Blocks, Inlines, Text };
 
-struct Slot {
+struct FormSlot {
   Takes takes = Takes::Text;
   std::string indent;               // it goes after each newline of the content
   std::string after;                // the literal that follows
@@ -65,7 +65,7 @@ struct Construct {
   std::uint32_t cost = 0;
   bool is_block = false;
   std::string before;
-  std::vector<Slot> slots;
+  std::vector<FormSlot> slots;
   std::string needs;
   bool foreign = false;
   bool leads = false;  // it is the first spelling of that name, and a main one, so it can stand for the others
@@ -73,7 +73,7 @@ struct Construct {
 
 // One slot of one construct.
 struct Site {
-  [[nodiscard]] const Slot& slot() const { return construct->slots[number]; }
+  [[nodiscard]] const FormSlot& slot() const { return construct->slots[number]; }
   [[nodiscard]] std::uint32_t cost() const { return construct->cost; }
   [[nodiscard]] Fragment with(const Fragment& content) const { return construct->with(number, content); }
   [[nodiscard]] bool takes(const Construct& inner) const {
@@ -90,13 +90,13 @@ struct CostedText {
 };
 
 // Each list is in order of cost.
-struct Syntax {
+struct Repertoire {
   // Each file adds to those before it.
-  static Result<Syntax> read(std::span<const Settings> files, Dialect dialect);
+  static Result<Repertoire> read(std::span<const Settings> files, Dialect dialect);
 
-  Syntax() = default;
-  Syntax(Syntax&&) = default;  // a copy's sites would point into the original
-  Syntax& operator=(Syntax&&) = default;
+  Repertoire() = default;
+  Repertoire(Repertoire&&) = default;  // a copy's sites would point into the original
+  Repertoire& operator=(Repertoire&&) = default;
 
   Dialect dialect;
   std::vector<Construct> constructs;
@@ -116,6 +116,6 @@ enum class Escaping : std::uint8_t { First, All };
 std::string escaped(std::string_view text, Escaping escaping = Escaping::All);
 
 // The text's characters, one string each.
-std::vector<std::string_view> characters_of(std::string_view text);
+std::vector<std::string_view> split_characters(std::string_view text);
 
 }  // namespace markproof
