@@ -2,9 +2,15 @@
 // It applies the round-trip and line-ending rules in one process, and prints how many findings there are.
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { isDeepStrictEqual } from "node:util";
 
 const { parse, serialize } = await import(pathToFileURL(process.argv[2]).href);
-const parsed = (/** @type {string} */ source) => JSON.stringify(parse(source));
+
+/** @type {(source: string, expected: string) => boolean} Key order does not count. */
+function parsesTo(source, expected) {
+  const actual = JSON.stringify(parse(source));
+  return actual === expected || isDeepStrictEqual(JSON.parse(actual), JSON.parse(expected));
+}
 
 let findings = 0;
 for (const identity of readFileSync(process.argv[3], "utf8").trimEnd().split("\n")) {
@@ -12,9 +18,9 @@ for (const identity of readFileSync(process.argv[3], "utf8").trimEnd().split("\n
   try {
     const document = parse(source);
     const expected = JSON.stringify(document);
-    if (parsed(serialize(document)) !== expected) findings++;
+    if (!parsesTo(serialize(document), expected)) findings++;
     if (!source.includes("\n")) continue;
-    if (["\r\n", "\r"].some((ending) => parsed(source.replaceAll("\n", ending)) !== expected)) findings++;
+    if (["\r\n", "\r"].some((ending) => !parsesTo(source.replaceAll("\n", ending), expected))) findings++;
   } catch {
     findings++;
   }
