@@ -32,8 +32,9 @@ def tree_of(storage):
         return html.escape(html.unescape(entity[0])) if entity[0].startswith("&") else entity[0]
 
     body = re.sub(r"<!\[CDATA\[.*?\]\]>|&\w+;", decode, re.sub(r"^<\?xml.*?\?>", "", storage), flags=re.DOTALL)
-    parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))  # noqa: S314
-    return ElementTree.fromstring(f'<page xmlns:ac="ac" xmlns:ri="ri" xmlns:at="at">{body}</page>', parser)  # noqa: S314
+    parser = ElementTree.XMLParser(target=ElementTree.TreeBuilder(insert_comments=True))
+    prefixes = "".join(f' xmlns:{prefix}="{prefix}"' for prefix in {"ac", "ri", *re.findall(r"<(\w+):", body)})
+    return ElementTree.fromstring(f"<page{prefixes}>{body}</page>", parser)
 
 
 def name_of(element):
