@@ -1,6 +1,7 @@
 #include "cli/convert/documents.hpp"
 
 #include <algorithm>
+#include <cstdio>
 #include <memory>
 #include "base/files.hpp"
 #include "base/text.hpp"

@@ -1,5 +1,8 @@
 #include "cli/convert/one_file.hpp"
 
+#include <algorithm>
+#include <tuple>
+#include <utility>
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include <map>
 #include "codec/confluence/confluence.hpp"
 #include "codec/confluence/gfm/record.hpp"
 

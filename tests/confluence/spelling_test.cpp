@@ -62,6 +62,7 @@ TEST(ConfluenceSpelling, EachConstructHasItsSpellingAndComesBack) {
       {R"(<ac:image ac:odd="9"><ri:attachment ri:filename="a.png" /></ac:image>)",
        "![](confluence-attachment:a.png;ac-odd=9)"},
       {R"(<p><a href="a.md">a</a></p>)", R"(<span data-confluence="literal">[a](a.md)</span>)"},
+      {"<p><b>a</b><b>b</b></p>", "**a**<b>b</b>"},
       {R"(<p><time datetime="2026-01-02" /></p>)", R"(<time data-confluence="date">2026-01-02</time>)"},
       {R"(<h2 style="display:none">a</h2>)", R"(## <span style="display: none;">a</span>)"},
       {"<table><tbody><tr><th>a</th><td><p>b</p><ul><li>c</li></ul></td></tr></tbody></table>",

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include <algorithm>
+#include <utility>
 #include "base/text.hpp"
 #include "codec/confluence/gfm/marked_tags.hpp"
 #include "codec/confluence/model/normalise.hpp"

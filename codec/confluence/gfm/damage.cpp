@@ -1,5 +1,6 @@
 #include "codec/confluence/gfm/damage.hpp"
 
+#include <algorithm>
 #include "base/clipped.hpp"
 #include "base/text.hpp"
 #include "codec/confluence/gfm/marked_tags.hpp"
@@ -42,7 +43,8 @@ class DamageFinder {
   explicit DamageFinder(std::string_view source)
       : source_(source),
         lines_(source),
-        escaped_macros_(occurrences(source, {"\\{{confluence", "{\\{confluence"})),
+        escaped_macros_(
+            occurrences(source, {"\\{{confluence:", "\\{{confluence\\:", "\\{{confluence-raw", "{\\{confluence"})),
         escaped_fences_(occurrences(source, {"\\:::", ":\\::", "::\\:"})) {}
 
   Result<> check(const Node& parent) {
@@ -70,6 +72,9 @@ class DamageFinder {
                        "a block's tag a line of its own and a blank line after it");
     }
     if (html.starts_with("<!--")) return {};
+    if (html.contains("<details data-"))
+      return refuse_at(lines_.peek("<details data-"),
+                       "<details> with parameters needs a line of its own, a blank line after it, and its end tag");
     for (std::size_t opened = occurrences(html, {"<details"}); opened > 0; --opened)
       open_details.push_back(lines_.next("<details"));
     open_details.resize(open_details.size() - std::min(open_details.size(), occurrences(html, {"</details"})));
@@ -80,7 +85,8 @@ class DamageFinder {
     if (text.contains(kTagMark) && source_.contains(concat({kTagMark, "="})))
       return refuse_at(lines_.peek(kTagMark), "this tag is damaged, and would become text");
     for (std::size_t at = 0; (at = text.find("{{confluence", at)) != kNowhere; ++at) {
-      TRY(excuse(text.substr(at), escaped_macros_, "a macro"));
+      if (text.substr(at).starts_with("{{confluence:") || text.substr(at).starts_with("{{confluence-raw"))
+        TRY(excuse(text.substr(at), escaped_macros_, "a macro"));
     }
     for (std::size_t at = 0; (at = text.find(":::", at)) != kNowhere;) {
       const std::size_t end = std::min(text.find_first_not_of(':', at), text.size());
@@ -104,7 +110,10 @@ class DamageFinder {
     std::size_t length = std::min(text.size(), kLongest);
     while (length > 0 && !source_.contains(text.substr(0, length))) --length;
     // A source that has not even its start has spelled it with entities.
-    if (length < 3) return {};
+    if (length < 3) {
+      escapes = kNowhere;
+      return {};
+    }
     return refuse_at(
         LineFinder(source_).peek(text.substr(0, length)),
         fmt::format(

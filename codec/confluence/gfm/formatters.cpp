@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <algorithm>
+#include <utility>
 #include "base/text.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include <span>
 #include <utility>
 #include "base/text.hpp"
 #include "codec/confluence/model/address.hpp"

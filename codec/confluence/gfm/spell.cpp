@@ -1,4 +1,5 @@
 // Spells a page for export.
+#include <algorithm>
 #include "base/text.hpp"
 #include "codec/confluence/gfm/cells.hpp"
 #include "codec/confluence/gfm/formatters.hpp"
@@ -68,18 +69,18 @@ void spell_inline_macro(const Node& macro, Nodes& out) {
 }
 
 // Text that a push would take for damaged syntax or for a conflict, wherever a formatter may break its line.
+bool looks_like_syntax(std::string_view text) {
+  return text.contains(":::") || text.contains("<<<<<<<") || text.contains("-confluence");
+}
+
 void spell_text(std::string_view text, Nodes& out) {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::string_view rest = text.substr(at);
-    if (!rest.starts_with(":::") && !rest.starts_with("<<<<<<<") && !rest.starts_with(kTagMark)) continue;
-    const std::size_t length =
-        rest.front() == 'd' ? kTagMark.size() : std::min(rest.find_first_not_of(rest.front()), rest.size());
-    append_text(out, text.substr(0, at));
-    out.push_back(with_text(literal_span(), rest.substr(0, length)));
-    text = rest.substr(length);
-    at = std::string_view::npos;
+  while (!text.empty()) {
+    std::size_t length = text.starts_with(kTagMark) ? kTagMark.size() : 0;
+    if (text.starts_with(":::") || text.starts_with("<<<<<<<"))
+      length = std::min(text.find_first_not_of(text.front()), text.size());
+    length > 0 ? out.push_back(with_text(literal_span(), text.substr(0, length))) : append_text(out, text.substr(0, 1));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
   }
-  append_text(out, text);
 }
 
 Node title_paragraph(const Call& mark, std::string_view title) {
@@ -181,12 +182,20 @@ class Speller {
   }
 
   void spell_inlines(Nodes& inlines) const {
+    if (inlines.size() == 1 && inlines.front().kind == Kind::Text && !looks_like_syntax(inlines.front().text)) return;
     Nodes out;
     out.reserve(inlines.size());
     for (Node& node : inlines) {
       if (node.kind != Kind::Image && !node.children.empty()) spell_inlines(node.children);
+      // Formatters give two marks that touch the same delimiter, which runs them together.
+      if (is_emphasis(node.kind) && !out.empty() && is_emphasis(out.back().kind)) {
+        node.text = node.kind == Kind::Strong ? "b" : node.kind == Kind::Emphasis ? "i" : "s";
+        node.kind = Kind::Span;
+      }
       switch (node.kind) {
-        case Kind::Text: spell_text(node.text, out); break;
+        case Kind::Text:
+          looks_like_syntax(node.text) ? spell_text(node.text, out) : out.push_back(std::move(node));
+          break;
         case Kind::Macro: spell_inline_macro(node, out); break;
         case Kind::Emoji: out.push_back(marked_span({std::string(marks::kEmoji)}, ":" + node.text + ":")); break;
         // Wrapping could move a comment to the start of a line, where it would end the paragraph.

@@ -1,4 +1,5 @@
 // Reads the spelling of blocks.
+#include <algorithm>
 #include "base/text.hpp"
 #include "codec/confluence/gfm/cells.hpp"
 #include "codec/confluence/gfm/damage.hpp"

@@ -1,6 +1,7 @@
 // What the two halves of `unspell`, for blocks and for inlines, share.
 #pragma once
 
+#include <vector>
 #include "codec/confluence/gfm/marked_tags.hpp"
 #include "codec/confluence/publish/publishing.hpp"
 

@@ -2,6 +2,8 @@
 // moved, deleted and added.
 #include <unordered_map>
 
+#include <algorithm>
+#include <span>
 #include "codec/confluence/merge/merge.hpp"
 #include "codec/confluence/model/normalise.hpp"
 #include "codec/confluence/model/tables.hpp"
@@ -61,10 +63,12 @@ struct Rearrangement {
     }
   }
 
-  // The new blocks that stand where one that is gone stood.
+  // The first few new blocks that stand where one that is gone stood.
   [[nodiscard]] std::vector<Node> replacements(const Side& side, std::size_t position) const {
     std::vector<Node> blocks;
-    for (const Arrival& arrival : arrivals[destinations[position]]) {
+    constexpr std::size_t kFew = 8;
+    const std::span<const Arrival> all = arrivals[destinations[position]];
+    for (const Arrival& arrival : all.first(std::min(all.size(), kFew))) {
       if (arrival.from == kUnpaired) blocks.push_back(*side.blocks[arrival.block].node);
     }
     return blocks;

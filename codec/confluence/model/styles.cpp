@@ -2,7 +2,9 @@
 
 #include <ranges>
 
+#include <algorithm>
 #include <array>
+#include <utility>
 #include "base/text.hpp"
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/vocabulary.hpp"

@@ -1,5 +1,7 @@
 // A page has one layout or none. It holds sections, a section holds the cells of its type, and those hold all else.
+#include <algorithm>
 #include <array>
+#include <utility>
 #include "base/text.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/confluence/publish/publishing.hpp"

@@ -2,6 +2,10 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
+#include <map>
+#include <set>
+#include <utility>
 #include "base/text.hpp"
 #include "codec/confluence/model/macro.hpp"
 #include "codec/confluence/model/normalise.hpp"

@@ -4,6 +4,7 @@
 #include <set>
 #include <unordered_set>
 
+#include <algorithm>
 #include "base/text.hpp"
 #include "codec/confluence/gfm/damage.hpp"
 #include "codec/confluence/model/normalise.hpp"

@@ -1,5 +1,7 @@
 #include "codec/confluence/push/push.hpp"
 
+#include <algorithm>
+#include <utility>
 #include "base/text.hpp"
 #include "codec/confluence/gfm/gfm.hpp"
 #include "codec/confluence/gfm/record.hpp"

@@ -3,6 +3,7 @@
 #include <charconv>
 #include <numeric>
 
+#include <algorithm>
 #include <unordered_set>
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/vocabulary.hpp"

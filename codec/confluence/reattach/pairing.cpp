@@ -4,6 +4,8 @@
 
 #include <unordered_map>
 
+#include <algorithm>
+#include <span>
 #include <unordered_set>
 #include "base/text.hpp"
 #include "codec/confluence/model/normalise.hpp"

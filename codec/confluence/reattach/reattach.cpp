@@ -47,8 +47,9 @@ void add_lost_inlines(const Node& edited, const Node& base, Changes& changes) {
   };
   count(base, 1);
   count(edited, -1);
-  for (auto [noun, number] : lost) {
-    for (; number > 0; --number) changes.removed.push_back(fmt::format("one {} from {}", noun, describe_block(base)));
+  for (const auto& [noun, number] : lost) {
+    if (number > 0)
+      changes.removed.insert(changes.removed.end(), number, fmt::format("one {} from {}", noun, describe_block(base)));
   }
 }
 
