@@ -4,6 +4,7 @@
 #include "codec/confluence/confluence.hpp"
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
+#include "codec/markdown/reads_as.hpp"
 
 namespace markproof {
 
@@ -63,6 +64,7 @@ Result<Node> write_text(std::string_view source, const ConvertOptions& options, 
 Result<std::string> difference_on_reading_back(const Node& document, std::string_view output,
                                                const ConvertOptions& options) {
   const bool is_export = options.from == Syntax::Storage && options.to == Syntax::Markdown;
+  if (options.to == Syntax::Markdown && !is_export && markdown::reads_as(output, document)) return "";
   const Result<Node> read = is_export ? confluence::read_markdown(output, nullptr, options.site)
                                       : read_as(options.to, output, Mode::Normalising);
   // Each format has its own limits, so a result may pass one that its source did not. Nothing else keeps the

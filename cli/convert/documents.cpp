@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <memory>
+
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "jobs/corpus/space_export.hpp"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 #include <utility>
+
 #include "base/files.hpp"
 #include "base/text.hpp"
 #include "base/wording.hpp"

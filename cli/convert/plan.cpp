@@ -1,8 +1,8 @@
 #include "cli/convert/plan.hpp"
 
+#include <map>
 #include <memory>
 
-#include <map>
 #include "codec/confluence/confluence.hpp"
 #include "codec/confluence/gfm/record.hpp"
 

@@ -1,9 +1,9 @@
 #include "codec/confluence/gfm/cells.hpp"
 
-#include <map>
-
 #include <algorithm>
+#include <map>
 #include <utility>
+
 #include "base/text.hpp"
 #include "codec/confluence/gfm/marked_tags.hpp"
 #include "codec/confluence/model/normalise.hpp"

@@ -1,6 +1,7 @@
 #include "codec/confluence/gfm/damage.hpp"
 
 #include <algorithm>
+
 #include "base/clipped.hpp"
 #include "base/text.hpp"
 #include "codec/confluence/gfm/marked_tags.hpp"

@@ -1,9 +1,9 @@
 #include "codec/confluence/gfm/formatters.hpp"
 
-#include <set>
-
 #include <algorithm>
+#include <set>
 #include <utility>
+
 #include "base/text.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 

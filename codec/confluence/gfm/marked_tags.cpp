@@ -1,6 +1,7 @@
 #include "codec/confluence/gfm/marked_tags.hpp"
 
 #include <algorithm>
+
 #include "base/text.hpp"
 #include "codec/confluence/model/normalise.hpp"
 #include "codec/confluence/model/vocabulary.hpp"

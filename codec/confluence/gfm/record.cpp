@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <ranges>
-
 #include <span>
 #include <utility>
+
 #include "base/text.hpp"
 #include "codec/confluence/model/address.hpp"
 #include "codec/confluence/model/origins.hpp"

@@ -1,5 +1,6 @@
 // Spells a page for export.
 #include <algorithm>
+
 #include "base/text.hpp"
 #include "codec/confluence/gfm/cells.hpp"
 #include "codec/confluence/gfm/formatters.hpp"

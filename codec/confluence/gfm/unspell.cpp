@@ -1,5 +1,6 @@
 // Reads the spelling of blocks.
 #include <algorithm>
+
 #include "base/text.hpp"
 #include "codec/confluence/gfm/cells.hpp"
 #include "codec/confluence/gfm/damage.hpp"

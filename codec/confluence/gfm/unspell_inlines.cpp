@@ -1,5 +1,6 @@
 // Reads the spelling of macros, links and emoji within text.
 #include <algorithm>
+
 #include "base/text.hpp"
 #include "codec/confluence/gfm/unspelling.hpp"
 #include "codec/confluence/model/normalise.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <vector>
+
 #include "codec/confluence/gfm/marked_tags.hpp"
 #include "codec/confluence/publish/publishing.hpp"
 

@@ -1,9 +1,9 @@
 // Merges blocks. Each side is paired with the ancestor as reattach would, which tells what it has kept, changed,
 // moved, deleted and added.
-#include <unordered_map>
-
 #include <algorithm>
 #include <span>
+#include <unordered_map>
+
 #include "codec/confluence/merge/merge.hpp"
 #include "codec/confluence/model/normalise.hpp"
 #include "codec/confluence/model/tables.hpp"

@@ -1,6 +1,5 @@
 // Merges the text of a block.
 #include "codec/confluence/model/words.hpp"
-
 #include "codec/confluence/merge/merge.hpp"
 #include "codec/confluence/merge/three_way.hpp"
 #include "codec/confluence/model/origins.hpp"

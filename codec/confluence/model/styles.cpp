@@ -1,10 +1,10 @@
 #include "codec/confluence/model/styles.hpp"
 
-#include <ranges>
-
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
+
 #include "base/text.hpp"
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/vocabulary.hpp"

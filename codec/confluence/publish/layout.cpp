@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <utility>
+
 #include "base/text.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 #include "codec/confluence/publish/publishing.hpp"

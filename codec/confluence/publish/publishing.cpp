@@ -1,6 +1,7 @@
 #include "codec/confluence/publish/publishing.hpp"
 
 #include <algorithm>
+
 #include "base/text.hpp"
 #include "codec/confluence/model/address.hpp"
 #include "codec/confluence/model/macro.hpp"

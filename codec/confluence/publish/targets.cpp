@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <utility>
+
 #include "base/text.hpp"
 #include "codec/confluence/model/macro.hpp"
 #include "codec/confluence/model/normalise.hpp"

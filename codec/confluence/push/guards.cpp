@@ -1,10 +1,10 @@
 #include "codec/confluence/push/guards.hpp"
 
+#include <algorithm>
 #include <map>
 #include <set>
 #include <unordered_set>
 
-#include <algorithm>
 #include "base/text.hpp"
 #include "codec/confluence/gfm/damage.hpp"
 #include "codec/confluence/model/normalise.hpp"

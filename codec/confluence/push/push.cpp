@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+
 #include "base/text.hpp"
 #include "codec/confluence/gfm/gfm.hpp"
 #include "codec/confluence/gfm/record.hpp"

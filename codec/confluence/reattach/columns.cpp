@@ -1,10 +1,10 @@
 #include "codec/confluence/reattach/columns.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <numeric>
-
-#include <algorithm>
 #include <unordered_set>
+
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
 

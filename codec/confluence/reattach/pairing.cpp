@@ -2,11 +2,11 @@
 // alike; and those that stand in each other's place. What is left is paired across the whole page, if equal or alike.
 #include "codec/confluence/reattach/pairing.hpp"
 
-#include <unordered_map>
-
 #include <algorithm>
 #include <span>
+#include <unordered_map>
 #include <unordered_set>
+
 #include "base/text.hpp"
 #include "codec/confluence/model/normalise.hpp"
 #include "codec/confluence/model/origins.hpp"
