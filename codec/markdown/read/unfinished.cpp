@@ -18,6 +18,7 @@ namespace {
 constexpr std::size_t kNotFound = std::string_view::npos;
 // Text after a `[` that could be a label is held back no longer than this.
 constexpr std::size_t kLongestHeldLabel = 100;
+constexpr std::size_t kMostUnclosedRuns = 8;
 
 // `rest` starts with a bracket, at the start of a line's text.
 bool may_define_or_tick(std::string_view rest) {
@@ -172,10 +173,19 @@ class LeafCloser {
 
   std::size_t code_span(std::string_view rest) {
     const std::string_view fence = span_of(rest, "`");
+    // Each search in vain reads the rest of the text.
+    if (fence.size() > 2 && ++long_runs_unclosed_ > kMostUnclosedRuns) return stop();
     for (std::size_t at = fence.size(); (at = rest.find('`', at)) != kNotFound;) {
       const std::size_t run = span_of(rest.substr(at), "`").size();
       at += run;
-      if (run == fence.size()) return at;
+      if (run != fence.size()) continue;
+      if (run > 2) --long_runs_unclosed_;
+      return at;
+    }
+    // A longer run is more often a fence that is being talked about.
+    if (fence.size() > 2) {
+      for (std::size_t at = 0; at < fence.size(); ++at) undecided_.push_back({at_ + at});
+      return fence.size();
     }
     const std::string_view code = without_trailing(rest.substr(fence.size()), "` \t\n");
     return stop(code.empty() ? "" : concat({fence, code, code.starts_with(' ') ? " " : "", fence}));
@@ -194,7 +204,7 @@ class LeafCloser {
     return begun ? stop() : 0;
   }
 
-  // A dollar is more often a price or a variable than math, so its text stays text until it looks like a formula.
+  // A dollar is more often a price or a variable than math, so its text stays text until it is closed.
   std::size_t math(std::string_view rest) {
     const char before = at_ > 0 ? text_[at_ - 1] : ' ';
     if (const std::size_t length = atom_length(rest, before); length > 0 || is_alnum(before)) return length;
@@ -206,9 +216,7 @@ class LeafCloser {
     const bool price = fence.size() == 1 && is_digit(formula[0]);
     if (price && in_word_ && !has_any(rest, kTrimmed)) return stop();
     std::string closed = concat({fence, formula, fence});
-    if ((fence.size() == 2 || (!price && has_any(formula, "\\^_{="))) && atom_length(closed, ' ') == closed.size()) {
-      return stop(std::move(closed));
-    }
+    if (fence.size() == 2 && atom_length(closed, ' ') == closed.size()) return stop(std::move(closed));
     undecided_.push_back({at_, price});
     return 0;
   }
@@ -243,6 +251,7 @@ class LeafCloser {
   std::size_t end_;  // of what is shown
   std::size_t at_ = 0;
   std::size_t whole_until_ = 0;  // the end of the last whole piece of syntax
+  std::size_t long_runs_unclosed_ = 0;
   std::string closed_;
   std::vector<Bracket> brackets_;  // the open ones
   std::vector<Undecided> undecided_;

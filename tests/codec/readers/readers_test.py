@@ -57,7 +57,8 @@ class Readers(Case):
 
     def test_the_wide_space(self):
         listed = map(json.loads, self.markproof("check", "wide", "--size=6", "--list").stdout.split("\n")[:-1])
-        sources = list(dict.fromkeys(case for case in listed if isinstance(case, str)))
+        # convert refuses a file that holds NUL.
+        sources = list(dict.fromkeys(case for case in listed if isinstance(case, str) and "\0" not in case))
         self.assertGreater(len(sources), 20_000)
         differing = self.differing(sources)
         # commonmark.js trims wide spaces off a paragraph, against the spec, but keeps the entities written for them.
