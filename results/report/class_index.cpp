@@ -20,11 +20,11 @@ constexpr std::string_view kIndexStyle = R"(
 .controls { display: flex; flex-wrap: wrap; gap: .4rem 1rem; margin: .6rem 0; color: var(--dim) }
 select { font: inherit; max-width: 14rem } .classes { display: flex; flex-direction: column; counter-reset: shown }
 .class { border-bottom: 1px solid var(--line); counter-increment: shown } .class > div { padding: 0 0 1rem }
-.class > summary, .columns { display: grid; grid-template-columns: 2.6rem 6.2rem 1fr 1fr 1.2fr 4.6rem; gap: .2rem .7rem;
+.class > summary, .columns { display: grid; grid-template-columns: 3.2rem 6.2rem 1fr 1fr 1.2fr 4.6rem; gap: .2rem .7rem;
   align-items: start; margin: 0; padding: .4rem 0 } .class > summary > * { min-width: 0; overflow-wrap: anywhere }
 .class > summary:hover, .class[open] > summary { background: var(--hover) } .class > summary pre { padding: .15rem .4rem }
 .columns { font-size: .8rem; font-weight: 600; color: var(--dim); border-bottom: 2px solid var(--line) }
-.columns label { cursor: pointer } .columns input { position: absolute; opacity: 0 }
+.columns label { cursor: pointer; white-space: nowrap } .columns input { position: absolute; opacity: 0 }
 .columns label:has(:checked) { color: var(--ink) } .columns label:has(:checked)::after { content: " ▾" }
 .columns label:has(:focus-visible) { outline: 2px solid var(--link) } .count { text-align: right }
 .rank::before { content: "▸ "; color: var(--dim) } [open] > summary > .rank::before { content: "▾ " }

@@ -21,6 +21,9 @@ constexpr std::array kReportFiles{
     ReportFile{"report.html", "<title>markproof"},
     ReportFile{"junit.xml", R"(<testsuites name="markproof)"},
     ReportFile{"coverage.lcov", "SF:", true},
+    ReportFile{"ir-roundtrip.html", "<title>markproof"},
+    ReportFile{"ir-coverage.json", "\"passed\": "},
+    ReportFile{"ir-benchmarks.json", "\"passed\": "},
     ReportFile{"metrics.prom", "# HELP markproof_"},
 };
 

@@ -35,7 +35,7 @@ std::string row(std::string_view label, std::string_view text) { return fmt::for
 // The label goes on the first row only.
 std::string rows(std::string_view label, std::vector<std::string> lines) {
   if (lines.size() > kLinesShown + 1) {
-    const std::string more = "| ... " + counted(lines.size() - kLinesShown, "more line");
+    const std::string more = "│ ... " + counted(lines.size() - kLinesShown, "more line");
     lines.resize(kLinesShown);
     lines.push_back(more);
   }
@@ -49,7 +49,7 @@ std::string markdown_rows(std::string_view label, std::string_view text) {
   if (text.size() > 1 && text.ends_with('\n')) text.remove_suffix(1);
   std::vector<std::string> lines;
   for (const std::string_view line : lines_in(text))
-    lines.push_back(line.empty() ? "|" : "| " + with_blanks_shown(line));
+    lines.push_back(line.empty() ? "│" : "│ " + with_blanks_shown(line));
   return rows(label, std::move(lines));
 }
 
@@ -57,7 +57,8 @@ std::string reader_rows(std::span<const DiffLine> diff) {
   std::vector<std::string> lines;
   for (const auto& [side, start, middle, end] : diff) {
     if (side == DiffLine::Side::Both && diff.size() > kLinesShown) continue;
-    lines.push_back(fmt::format("{} {}", "|-+"[static_cast<int>(side)], with_blanks_shown(start + middle + end)));
+    lines.push_back(fmt::format("{} {}", std::array{"│", "-", "+"}[static_cast<std::size_t>(side)],
+                                with_blanks_shown(start + middle + end)));
   }
   return rows("reader", std::move(lines));
 }

@@ -47,8 +47,12 @@ unsigned oddness_of(const shrink::Specimen& specimen) {
     oddness += oddness_of(trait, count);
     constructs += trait.type == Trait::Type::Construct ? 1 : 0;
   }
-  // A character that Markdown can only spell by its number is where nobody puts it.
-  if (specimen.source.contains("&#")) oddness += 2;
+  // A character that Markdown can only spell by its number is where nobody puts it. The tree shows neither
+  // that, nor a byte order mark, nor that a character needs escaping more than once.
+  if (specimen.source.contains("&#") || specimen.source.starts_with(kByteOrderMark)) oddness += 2;
+  if (specimen.kind != CaseKind::Document && std::ranges::count(specimen.source, '\\') > 1) ++oddness;
+  constexpr int kDigitsOfAYear = 4;
+  if (!std::ranges::search_n(specimen.source, kDigitsOfAYear + 1, true, {}, is_digit).empty()) oddness += 2;
   // Prose has blanks only between words.
   const auto is_blank_alone = [](const Node& node) {
     return !node.text.empty() && trim(node.text).empty() && node.text != "\n";
@@ -60,8 +64,7 @@ unsigned oddness_of(const shrink::Specimen& specimen) {
                    ? 2
                    : 0;
   });
-  const bool oddly_spelled = !specimen.plainly_spelled && specimen.kind != CaseKind::Document;
-  return oddness + (oddly_spelled ? 1 : 0) + (constructs > 1 ? constructs - 1 : 0);
+  return oddness + (specimen.plainly_spelled ? 0 : 1) + (constructs > 1 ? constructs - 1 : 0);
 }
 
 void add_constructs(std::vector<std::string>& constructs, const shrink::Traits& traits) {

@@ -60,6 +60,8 @@ bool is_setting(const Trait& character, const Example& example, const Specimen& 
   if (character.type != Trait::Type::Character || character.slot == Slot::Code || is_blank(character.name))
     return false;
   if (!Family(example.explanation.finding).rule.empty()) return character.slot != Slot::Text;
+  // A generated document has no spelling of its own to count in.
+  if (trigger.kind == CaseKind::Document) return example.explanation.serialized.contains(character.name);
   const auto count_in = [&](std::string_view text) {
     return std::ranges::count(shrink::characters_of(text), character.name);
   };
@@ -145,7 +147,9 @@ std::optional<Clue> lost_character(const Specimen& trigger, std::string_view sav
     if (trait.type == Trait::Type::Character && !is_blank(trait.name)) characters.insert(trait.name);
   }
   if (characters.size() != 1 || saved.contains(*characters.begin()) || *characters.begin() == "1") return std::nullopt;
-  return Clue{.type = Clue::Type::Lost, .text = *characters.begin()};
+  Clue clue{.type = Clue::Type::Lost, .text = *characters.begin(), .shape = trigger.traits};
+  std::erase_if(clue.shape, [](const auto& one) { return one.first.type != Trait::Type::Construct; });
+  return clue;
 }
 
 // Blanks and backslashes come and go for too many reasons to tell anything.
@@ -215,6 +219,18 @@ void widen_missing_escapes(std::vector<Clue>& clues) {
   }
 }
 
+// A character that is lost in plain text is lost for its own sake. Otherwise the construct around it is at fault.
+void settle_lost_characters(std::vector<Clue>& clues) {
+  std::set<std::string> lost_in_text;
+  for (const Clue& clue : clues) {
+    if (clue.type == Clue::Type::Lost && clue.shape.empty()) lost_in_text.insert(clue.text);
+  }
+  for (Clue& clue : clues) {
+    if (clue.type != Clue::Type::Lost) continue;
+    lost_in_text.contains(clue.text) ? clue.shape.clear() : clue.text.clear();
+  }
+}
+
 class Sets {
  public:
   explicit Sets(std::size_t count) : parents_(count) { std::iota(parents_.begin(), parents_.end(), 0); }
@@ -261,6 +277,7 @@ std::vector<std::vector<std::size_t>> kin_among(std::span<const Example> example
     shapes.push_back(shape_of(examples[at], triggers[at]));
   }
   widen_missing_escapes(clues);
+  settle_lost_characters(clues);
   std::map<Clue, std::vector<std::size_t>> holders;
   for (std::size_t at = 0; at < examples.size(); ++at) {
     const Finding& failure = examples[at].explanation.finding;

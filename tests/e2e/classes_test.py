@@ -88,7 +88,7 @@ class Grouping(ClassCase):
         os.close(ours)
         os.close(theirs)
         self.assertEqual((done.returncode, shown.count(b"\n"), json.loads(shown)["classes"]), (1, 1, 1))
-        lines = "   source  | **a**\n   saved   | a\n   reader  - <p><strong>a</strong></p>\n           + <p>a</p>\n"
+        lines = "   source  │ **a**\n   saved   │ a\n   reader  - <p><strong>a</strong></p>\n           + <p>a</p>\n"
         self.assertIn(lines, done.stderr.decode())
 
     def test_the_function_at_fault_is_named(self):
