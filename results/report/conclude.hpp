@@ -23,7 +23,6 @@ struct ExaminedRun {
 struct ConcludeOptions {
   std::optional<std::string> out;             // --out: the folder for the report files
   std::optional<std::uint64_t> max_findings;  // --max-findings: caps findings.jsonl
-  std::optional<std::uint64_t> shrink_steps;  // TEMP
   BaselineOptions baseline;
   const Evidence* evidence = nullptr;  // without any, every finding is unplaced
   std::optional<ExaminedRun> earlier;  // the run that this is a rerun of
