@@ -2,7 +2,7 @@ find_package(nlohmann_json REQUIRED GLOBAL)
 find_package(pugixml REQUIRED GLOBAL)
 find_package(simdjson REQUIRED GLOBAL)
 
-# The Markdown reader uses cmark-gfm's internal headers and hooks four of its internal calls
+# The Markdown reader uses cmark-gfm's internal headers and hooks five of its internal calls
 # (markdown/cmark/parser/hooks.cpp), which takes the static archives of a version that it has been tested with.
 pkg_check_modules(cmark REQUIRED libcmark-gfm)
 if(NOT cmark_VERSION MATCHES "^0\\.29\\.0\\.gfm\\.(6|13)$")
@@ -19,7 +19,8 @@ target_link_libraries(markproof_codec PUBLIC
   ${CMARK_EXTENSIONS_ARCHIVE} ${CMARK_ARCHIVE} markproof::base nlohmann_json::nlohmann_json pugixml::pugixml
   simdjson::simdjson)
 target_include_directories(markproof_codec SYSTEM PUBLIC $<BUILD_INTERFACE:${cmark_INCLUDEDIR}>)
-foreach(call cmark_parse_reference_inline cmark_map_lookup cmark_utf8proc_is_punctuation _scan_at)
+foreach(call cmark_parse_reference_inline cmark_map_lookup cmark_utf8proc_is_punctuation
+        houdini_unescape_html_f _scan_at)
   # --undefined brings in the hook even for a program that uses only the stock library.
   target_link_options(markproof_codec INTERFACE "LINKER:--wrap=${call},--undefined=__wrap_${call}")
 endforeach()

@@ -45,6 +45,11 @@ TEST(CmarkHooks, AMarkIsReadIfGfmOrCommonMark31ReadsIt) {
   });
 }
 
+TEST(CmarkHooks, ABackslashEscapesAnEntityInATarget) {
+  expect_readings({{R"([a](\&lt; "\\&lt;"))", R"(paragraph(link[url=&lt;][title=\<]("a")))"},
+                   {"```\\&lt;", "codeBlock[info=&lt;]"}});
+}
+
 TEST(CmarkHooks, LinksDoNotNest) {
   expect_readings({
       {"[[a](b) [c] d](e)", R"x(paragraph("[" link[url=b]("a") " [c] d](e)"))x"},

@@ -1,8 +1,9 @@
-// The four calls inside cmark-gfm that the linker sends here. tests/codec/cmark_test.cpp fails if one is not reached.
+// The five calls inside cmark-gfm that the linker sends here. tests/codec/cmark_test.cpp fails if one is not reached.
 //
 // - cmark_parse_reference_inline, since the library drops link definitions.
 // - cmark_map_lookup, since it hides which links were references, and knows no labels from outside the text.
 // - cmark_utf8proc_is_punctuation, since it has the rule from before CommonMark 0.31.
+// - houdini_unescape_html_f, since in targets and info strings it reads an entity even after a backslash.
 // - _scan_at, which runs each of its scanners. Those that differ between its versions, or from other parsers, are
 //   replaced.
 #include <algorithm>
@@ -96,6 +97,7 @@ extern "C" {
 bufsize_t __real_cmark_parse_reference_inline(cmark_mem* mem, cmark_chunk* input, cmark_map* map);
 cmark_map_entry* __real_cmark_map_lookup(cmark_map* map, cmark_chunk* label);
 int __real_cmark_utf8proc_is_punctuation(std::int32_t code_point);
+void __real_houdini_unescape_html_f(cmark_strbuf* out, const std::uint8_t* text, bufsize_t size);
 bufsize_t __real__scan_at(Scanner scanner, cmark_chunk* input, bufsize_t offset);
 
 bufsize_t __wrap_cmark_parse_reference_inline(cmark_mem* mem, cmark_chunk* input, cmark_map* map) {
@@ -121,6 +123,18 @@ int __wrap_cmark_utf8proc_is_punctuation(std::int32_t code_point) {
     return __real_cmark_utf8proc_is_punctuation(code_point);
   }
   return is_punctuation_or_symbol(static_cast<char32_t>(code_point)) ? 1 : 0;
+}
+
+// Decodes the text in parts that end after each escaped ampersand. The caller then takes the backslashes off.
+void __wrap_houdini_unescape_html_f(cmark_strbuf* out, const std::uint8_t* text, bufsize_t size) {
+  const std::string_view whole = CmarkParser::active() != nullptr ? view(text, size) : "";
+  bufsize_t done = 0;
+  for (std::size_t at = 0; (at = whole.find('\\', at)) != std::string_view::npos; at += 2) {
+    if (!whole.substr(at).starts_with("\\&")) continue;
+    __real_houdini_unescape_html_f(out, text + done, static_cast<bufsize_t>(at) + 2 - done);
+    done = static_cast<bufsize_t>(at) + 2;
+  }
+  __real_houdini_unescape_html_f(out, text + done, size - done);
 }
 
 bufsize_t __wrap__scan_at(Scanner scanner, cmark_chunk* input, bufsize_t offset) {

@@ -1,6 +1,6 @@
 // cmark-gfm, driven one phase at a time: blocks line by line, then inlines leaf by leaf.
 //
-// The linker routes four of its internal calls through hooks.cpp (`--wrap` in codec/CMakeLists.txt). Outside a
+// The linker routes five of its internal calls through hooks.cpp (`--wrap` in codec/CMakeLists.txt). Outside a
 // CmarkParser they pass straight through, and the library behaves as it does anywhere.
 #pragma once
 
