@@ -1,7 +1,9 @@
 #include "jobs/reference/change.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "base/clipped.hpp"
@@ -141,8 +143,9 @@ Change change_at(const View& before, const View& after, const Hunk& stretch) {
   const std::string one = html_from(before, stretch.before_begin);
   const std::string other = html_from(after, stretch.after_begin);
   const std::size_t at = parting_of(one, other);
-  return {.signature = signature_at_link(std::span(before).subspan(stretch.before_begin), std::span(after).subspan(stretch.after_begin))
-.value_or(signature_of(one.substr(0, at), one.substr(at), other.substr(at))),
+  return {.signature = signature_at_link(std::span(before).subspan(stretch.before_begin),
+                                         std::span(after).subspan(stretch.after_begin))
+                           .value_or(signature_of(one.substr(0, at), one.substr(at), other.substr(at))),
           .expected = clipped(one.substr(at), kShownBytes),
           .actual = clipped(other.substr(at), kShownBytes)};
 }

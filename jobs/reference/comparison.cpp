@@ -1,7 +1,9 @@
 #include "jobs/reference/comparison.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
+#include <span>
 
 #include "base/text.hpp"
 #include "jobs/reference/document_html.hpp"

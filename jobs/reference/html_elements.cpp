@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <map>
+#include <span>
 
 #include "base/text.hpp"
 #include "jobs/reference/view_builder.hpp"

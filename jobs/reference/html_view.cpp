@@ -2,6 +2,7 @@
 #include <gumbo.h>
 
 #include <algorithm>
+#include <array>
 #include <memory_resource>
 
 #include "base/text.hpp"
@@ -74,7 +75,8 @@ class TreeWalk {
 
   void enter(const GumboNode& node) {
     if (node.type == GUMBO_NODE_COMMENT) return builder_.comment(before_end_of_input(node.v.text.text));
-    if (node.type != GUMBO_NODE_ELEMENT && node.type != GUMBO_NODE_TEMPLATE) return builder_.text(before_end_of_input(node.v.text.text));
+    if (node.type != GUMBO_NODE_ELEMENT && node.type != GUMBO_NODE_TEMPLATE)
+      return builder_.text(before_end_of_input(node.v.text.text));
     Element element = element_of(node, choices_);
     using enum Element::Role;
     switch (element.role) {

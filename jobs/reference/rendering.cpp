@@ -1,5 +1,6 @@
 // compare_rendering and agreed_view: what a renderer must show, and where it is free.
 #include <algorithm>
+#include <utility>
 
 #include "base/text.hpp"
 #include "jobs/reference/doubts.hpp"

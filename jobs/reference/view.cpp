@@ -1,6 +1,10 @@
 #include "jobs/reference/view.hpp"
 
 #include <algorithm>
+#include <array>
+#include <iterator>
+#include <span>
+#include <utility>
 
 #include "base/text.hpp"
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "base/text.hpp"
 #include "jobs/reference/source/extensions.hpp"

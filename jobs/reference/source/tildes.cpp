@@ -1,6 +1,8 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "base/text.hpp"
 #include "jobs/reference/source/corrections.hpp"

@@ -1,5 +1,7 @@
 // markdown-document: a generated document, saved and opened again, is what `fromDocument` made of it; and the reference
 // readings see that document in the saved text, so that a fault of the parser cannot hide one of the serializer.
+#include <iterator>
+
 #include "codec/document/json.hpp"
 #include "codec/markdown/markdown.hpp"
 #include "jobs/rules/markdown/meaning_report.hpp"
