@@ -124,7 +124,14 @@ class OtherKinds(Case):
             ("lezer", "markdown-edit"),
         ]:
             with self.subTest(name):
-                command = [MARKPROOF, "check", f"--codec={READY / name}.mjs", "--case=> - ", "--shrink-steps=0"]
+                command = [
+                    MARKPROOF,
+                    "check",
+                    "standard",
+                    f"--codec={READY / name}.mjs",
+                    "--case=> - ",
+                    "--shrink-steps=0",
+                ]
                 done = subprocess.run(command, cwd=self.dir, capture_output=True, text=True)
                 self.assertIn(done.returncode, (0, 1), done.stderr)
                 summary = json.loads(done.stdout.splitlines()[0])
