@@ -8,6 +8,7 @@ import unittest
 
 from roots import PACKAGES, ROOT, Case, package
 
+README = (ROOT / "README.md").read_text()
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 
 
@@ -41,6 +42,34 @@ class Manual(Case):
         for commands, said in tutorial:
             with self.subTest(commands):
                 self.follow(commands, said)
+
+    def test_the_readmes_blocks(self):
+        """They start in a checkout. Its ./dev verbs are not run from here, since this is one of them."""
+        for name, target in (("build/packages", PACKAGES), ("docs", ROOT / "docs"), ("adapters", ROOT / "adapters")):
+            (self.dir / name).parent.mkdir(exist_ok=True)
+            (self.dir / name).symlink_to(target)
+        for commands, said in steps(README):
+            with self.subTest(commands):
+                for verb in re.findall(r"^\./dev ([\w-]+)", commands, re.MULTILINE):
+                    self.assertTrue((ROOT / f"scripts/{verb}.sh").is_file(), verb)
+                if rest := re.sub(r"^\./dev .*\n", "", commands, flags=re.MULTILINE):
+                    self.follow(rest, said)
+
+    def test_the_commands_in_the_readmes_text_reach_a_verdict(self):
+        given = self.new_folder()
+        shutil.copytree(ROOT / "docs", given / "docs")
+        shutil.copytree(ROOT / "corpus/pages", given / "export", ignore=shutil.ignore_patterns("*.md"))
+        shutil.copy(ROOT / "corpus/pages/runbook.xhtml", given / "page.xhtml")
+        export = ["markproof", "convert", "--from=storage", "--to=markdown", "page.xhtml", "--out=page.md"]
+        self.call(*export, cwd=given, env=self.env)
+        commands = re.findall(r"`(?:npx |build/)?(markproof [a-z][^`]*)`", BLOCK.sub("", README))
+        self.assertTrue(commands)
+        for command in commands:
+            with self.subTest(command):
+                folder = shutil.copytree(given, self.new_folder(), dirs_exist_ok=True)
+                if "codec.mjs" in command:
+                    shutil.copy(ROOT / "adapters/starter/codec.mjs", folder)
+                self.call("bash", "-c", f"{' '.join(command.split())} || (($? == 1))", cwd=folder, env=self.env)
 
 
 if __name__ == "__main__":
