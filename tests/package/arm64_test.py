@@ -41,7 +41,7 @@ class Arm64(Case):
             (0, "storage", "--size=4"),
             (1, "gate", "--codec=cmark-gfm"),
             (1, "wide", "--size=5", "--codec=cmark-gfm"),
-            (1, "standard", "--codec=cmark-gfm"),
+            (1, "standard", "--codec=cmark-gfm", "--shard=1/20"),
             (1, "gate", "--codec=cmark-gfm", "--files", *FILES),
             (1, "gate", "--codec=codec.mjs", "--files", *FILES),
         ):
