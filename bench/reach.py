@@ -58,7 +58,7 @@ def compare(subject: Subject) -> None:
         found = measure(subject, f"search --seed={seed}", attempt, 0.97)
         times.setdefault("search", found)
         ends.setdefault("search", attempt.cpu_seconds[-1])
-    speed = (contenders.FUZZED_CASES / ends["search"]) / (len(attempts["standard"][0].identities) / ends["standard"])
+    speed = (contenders.SEARCHED_CASES / ends["search"]) / (len(attempts["standard"][0].identities) / ends["standard"])
     report("  search's cases a second, to standard's", f"{speed:.2f}x", "at least 0.5x", speed >= 0.5)
     if "--draw" in sys.argv and subject.name == SUBJECTS[0]:
         (ROOT / "docs" / "reach.svg").write_text(draw(times, ends, len(subject.exposable())))

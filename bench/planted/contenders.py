@@ -10,8 +10,8 @@ from measure import MARKPROOF, check, run
 
 from planted.subjects import WORK, Subject
 
-# What Jazzer.js runs in a minute on mdast, on the machine of docs/performance.md.
-FUZZED_CASES = 130_000
+# About what Jazzer.js runs in a minute on mdast, on an idle machine.
+SEARCHED_CASES = 130_000
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def job(subject: Subject, *words: str) -> Attempt:
 
 
 def search(subject: Subject, seed: int) -> Attempt:
-    words = [f"--codec={subject.codec}", f"--cases={FUZZED_CASES}", f"--seed={seed}", "--jobs=1", "--shrink-steps=0"]
+    words = [f"--codec={subject.codec}", f"--cases={SEARCHED_CASES}", f"--seed={seed}", "--jobs=1", "--shrink-steps=0"]
     listing = subject.plain / "searched"
     ran = run(MARKPROOF, "search", "standard", *words, f"--list-to={listing}")
     return spread(sources_in(listing.read_text()), ran.cpu_seconds, start_seconds(subject))
@@ -67,7 +67,7 @@ def recorded(subject: Subject, name: str, *command: str) -> Attempt:
 
 
 def fast_check(subject: Subject) -> Attempt:
-    return recorded(subject, "fast-check", "node", "fast-check.mjs", str(FUZZED_CASES))
+    return recorded(subject, "fast-check", "node", "fast-check.mjs", str(subject.fuzzed_cases))
 
 
 def jazzer(subject: Subject) -> Attempt:
@@ -79,5 +79,5 @@ def jazzer(subject: Subject) -> Attempt:
     planted = json.loads((subject.home / "subject.json").read_text())["plant"]
     fuzzer = [*shlex.split(os.environ.get("JAZZER_PREFIX", "")), "node", str(WORK / "node_modules/.bin/jazzer")]
     seen = ["--excludes=nothing", *(f"--includes=node_modules/{path.partition('/')[0]}" for path in planted)]
-    options = ["-dict=dictionary", "-max_len=64", "-seed=1", f"-runs={FUZZED_CASES}"]
+    options = ["-dict=dictionary", "-max_len=64", "-seed=1", f"-runs={subject.fuzzed_cases}"]
     return recorded(subject, "jazzer", *fuzzer, "property.mjs", "--sync", *seen, "--", *options)

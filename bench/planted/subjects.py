@@ -11,7 +11,7 @@ from measure import ROOT, run
 
 HERE = Path(__file__).parent
 WORK = Path(os.environ.get("MARKPROOF_RELEASES", ROOT / ".tools" / "releases")) / "reach"
-TOOLS = ["acorn@8.19.2", "acorn-walk@8.3.5", "magic-string@1.5.4", "fast-check@5.0.1", "@jazzer.js/core@4.0.0"]
+TOOLS = ["acorn@8.19.2", "acorn-walk@8.3.5", "magic-string@1.5.4", "fast-check@4.3.0", "@jazzer.js/core@4.0.0"]
 
 
 def npm_install(folder: Path, packages: list[str]) -> None:
@@ -29,6 +29,7 @@ class Subject:
         self.home = HERE / "subjects" / name
         self.plain, self.planted = WORK / name / "plain", WORK / name / "planted"
         self.codec = self.plain / "codec.mjs"
+        self.fuzzed_cases: int = json.loads((self.home / "subject.json").read_text())["fuzzed_cases"]
         if not (WORK / "node_modules").exists():
             npm_install(WORK, TOOLS)
         fresh = not (self.planted / "sites.json").exists()

@@ -87,6 +87,23 @@ void offer_with_an_extra(const std::vector<std::string>& plain, const Filling& f
   }
 }
 
+// In an editor, marks are flags on runs of text, so a mark is never inside itself or right beside itself.
+bool editor_can_make(std::string_view arrangement, const Filling& filling) {
+  std::vector<const Construct*> open;
+  const Construct* just_closed = nullptr;
+  std::size_t next = 0;
+  for (const char c : arrangement) {
+    if (c == '(') {
+      const Construct* mark = filling.marks[next++];
+      if (mark == just_closed || std::ranges::count(open, mark) > 0) return false;
+      open.push_back(mark);
+    }
+    just_closed = c == ')' ? open.back() : nullptr;
+    if (c == ')') open.pop_back();
+  }
+  return true;
+}
+
 // Each spelling of a mark is as cheap here as its first, since a writer has to choose between them.
 std::vector<Construct> marks_of(const Repertoire& syntax) {
   std::vector<Construct> marks;
@@ -133,7 +150,11 @@ void editor_documents(const Repertoire& syntax, Chooser& chooser) {
     const std::vector<std::string> plain = arrangements(count);
     Filling filling;
     for_each_choice(syntax.editor_marks, count, total - 2, filling, [&] {
-      for (const std::string& arrangement : plain) chooser.offer_document(fill(arrangement, filling), News::SomeShape);
+      for (const std::string& arrangement : plain) {
+        // Two marks overlap when one of them comes in two pieces, which makes three.
+        const bool may_overlap = count >= 3 && editor_can_make(arrangement, filling);
+        chooser.offer_document(fill(arrangement, filling), may_overlap ? News::Document : News::SomeShape);
+      }
     });
     for (const CostedText& edge : within(syntax.editor_edges, total, 2 * count + 2)) {
       for_each_choice(syntax.editor_marks, count, total - 2 - edge.cost, filling, [&] {
