@@ -12,7 +12,7 @@ constexpr std::uint64_t kLeastSteps = 10'000;
 constexpr std::uint64_t kMostSteps = 200'000;
 // A step puts a page to a rule with all its edits, so it costs as much as hundreds of parses.
 constexpr std::uint64_t kStorageSteps = 1500;
-constexpr std::uint64_t kStepsWhenStopped = 1000;
+constexpr std::uint64_t kStepsWhenStopped = 300;  // three crashes, so that the verdict comes soon
 constexpr std::size_t kMostFindings = 100'000;
 constexpr std::size_t kMostSymptoms = 2000;
 constexpr std::uint64_t kMostCasesNoted = 200'000;
