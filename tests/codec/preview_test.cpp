@@ -9,12 +9,12 @@
 namespace markproof::markdown {
 namespace {
 
-Slice preview_of(std::string_view source, const Slice* previous = nullptr) {
+Slice previewed(std::string_view source, const Slice* previous = nullptr) {
   return Slice::parse(source, Strictness::Preview, previous).value();
 }
 
 void expect_previews(std::initializer_list<Example> examples) {
-  for (const auto& [source, tree] : examples) EXPECT_EQ(sketch(preview_of(source).document()), tree) << source;
+  for (const auto& [source, tree] : examples) EXPECT_EQ(sketch(previewed(source).document()), tree) << source;
 }
 
 TEST(Preview, ShowsWhatHasBegunAsSuch) {
@@ -50,7 +50,7 @@ TEST(Preview, HalfALinkIsNotLive) {
 TEST(Preview, HoldsBackWhatIsNotYetClear) {
   for (const char* source : {"a\n-", "a\n1.", "a\n#", "a\n```j", "a\n:::no", "a\n<di", "a\\", "a &am", "a <b c=\"",
                              "a {{conf", "a [^1", "a |"}) {
-    EXPECT_EQ(replace_all(sketch(preview_of(source).document()), " ", ""), R"(paragraph("a"))") << source;
+    EXPECT_EQ(replace_all(sketch(previewed(source).document()), " ", ""), R"(paragraph("a"))") << source;
   }
   expect_previews({{"```\na\n``", R"(codeBlock:"a")"}, {"---\ntitle: a\n\ntags", ""}, {"- [x", ""}});
 }
@@ -58,7 +58,7 @@ TEST(Preview, HoldsBackWhatIsNotYetClear) {
 TEST(Preview, LeavesProseAlone) {
   for (const char* source : {"2 * 3", "snake_case", "$5 or $6 each", "~5 min", "x<y, so", "a[0] b", "AT&T is", "Hi!",
                              "\\*a", "*a\n\n", "# `a\n"}) {
-    EXPECT_EQ(sketch(preview_of(source).document()), sketch(read(source).value())) << source;
+    EXPECT_EQ(sketch(previewed(source).document()), sketch(read(source).value())) << source;
   }
 }
 
@@ -66,10 +66,10 @@ std::size_t bytes_parsed_to_stream(const std::string& source) {
   Slice preview;
   std::size_t parsed = 0;
   for (std::size_t end = 16; end < source.size() + 16; end += 16) {
-    preview = preview_of(std::string_view(source).substr(0, end), &preview);
+    preview = previewed(std::string_view(source).substr(0, end), &preview);
     parsed += preview.parsed_bytes();
   }
-  EXPECT_EQ(first_difference(preview_of(source).document(), preview.document()), "");
+  EXPECT_EQ(first_difference(previewed(source).document(), preview.document()), "");
   return parsed;
 }
 
@@ -119,8 +119,8 @@ TEST(Preview, ALongBlockIsTheSameContinuedOrFresh) {
     Slice preview;
     for (std::size_t end = 0; end < source.size(); end += 1 + random() % 24) {
       const std::string_view prefix = std::string_view(source).substr(0, end);
-      preview = preview_of(prefix, &preview);
-      const Slice fresh = preview_of(prefix);
+      preview = previewed(prefix, &preview);
+      const Slice fresh = previewed(prefix);
       if (fresh.blocks() == preview.blocks() && fresh.diagnostics() == preview.diagnostics()) continue;
       ADD_FAILURE() << "seed " << seed << ": " << json_quote(prefix) << "\n"
                     << first_difference(fresh.document(), preview.document());

@@ -60,7 +60,8 @@ class Readers(Case):
         # convert refuses a file that holds NUL.
         sources = list(dict.fromkeys(case for case in listed if isinstance(case, str) and "\0" not in case))
         self.assertGreater(len(sources), 20_000)
-        differing = self.differing(sources)
+        # Parsers in JavaScript take U+2028 for whitespace, which the spec does not; we write such a mark as a tag.
+        differing = [source for source in self.differing(sources) if not re.search("[*_]\u2028[*_]", source)]
         # commonmark.js trims wide spaces off a paragraph, against the spec, but keeps the entities written for them.
         trimmed = [source for source in differing if re.search(r"[^\S \t\n\r]|\ufeff", source)]
         written = self.convert(trimmed, "markdown", "markdown")
@@ -68,7 +69,8 @@ class Readers(Case):
         self.assertEqual(*shown)
         # The rest is the dialect: beside `*` and `_`, GFM looks through tildes, and `<br/>` is a break.
         rest = [source for source in differing if source not in trimmed and not re.search("~[*_]|[*_]~", source)]
-        self.assertEqual(rest, ["![<br/>](b)"])
+        # And commonmark.js sees only half of a symbol past U+FFFF, so it misses marks that the spec has.
+        self.assertEqual(rest, ["_a_🌲", "__a__🌲", "🌲_a_", "🌲__a__", "![<br/>](b)"])
 
     def test_a_mark_keeps_its_meaning_beside_any_character(self):
         """Every symbol, punctuation mark and space, and a sample of the rest, on each side of each end."""
