@@ -15,7 +15,9 @@ std::string macro(std::string_view name, std::string_view inner = "") {
 std::string parameter(std::string_view name, std::string_view value) {
   return fmt::format(R"(<ac:parameter ac:name="{}">{}</ac:parameter>)", name, value);
 }
-std::string body(std::string_view blocks) { return concat({"<ac:rich-text-body>", blocks, "</ac:rich-text-body>"}); }
+std::string rich_body(std::string_view blocks) {
+  return concat({"<ac:rich-text-body>", blocks, "</ac:rich-text-body>"});
+}
 std::string code(std::string_view parameters) {
   return macro("code", concat({parameters, "<ac:plain-text-body><![CDATA[x]]></ac:plain-text-body>"}));
 }
@@ -39,11 +41,12 @@ std::string with_edit(std::string_view page, std::string_view from, std::string_
 
 TEST(ConfluenceSpelling, EachConstructHasItsSpellingAndComesBack) {
   const std::vector<std::pair<std::string, std::string>> spellings{
-      {macro("info", body("<p>a</p>")), "> [!NOTE]\n>\n> a"},
-      {macro("warning", parameter("title", "T") + body("")), "> [!CAUTION]\n>\n> <b data-confluence=\"title\">T</b>"},
-      {macro("panel", parameter("bgColor", "#eee") + body("")),
+      {macro("info", rich_body("<p>a</p>")), "> [!NOTE]\n>\n> a"},
+      {macro("warning", parameter("title", "T") + rich_body("")),
+       "> [!CAUTION]\n>\n> <b data-confluence=\"title\">T</b>"},
+      {macro("panel", parameter("bgColor", "#eee") + rich_body("")),
        "> [!NOTE]\n>\n> <b data-confluence=\"panel\" data-bgColor=\"#eee\"></b>"},
-      {macro("expand", parameter("title", "a &lt; b") + body("<p>c</p>")),
+      {macro("expand", parameter("title", "a &lt; b") + rich_body("<p>c</p>")),
        "<details>\n\n<summary>a &lt; b</summary>\n\nc\n\n</details>"},
       {macro("jira", parameter("jqlQuery", "a ~ \"*b*\"")),
        R"(<div data-confluence="jira" data-jqlQuery="a ~ &quot;*b*&quot;">[jira]</div>)"},
@@ -112,7 +115,7 @@ TEST(ConfluenceSpelling, TextThatIsShownCanBeEdited) {
   const std::string link = R"(<p><ac:link><ri:page ri:content-title="Old" /></ac:link></p>)";
   EXPECT_EQ(with_edit(link, "Old", "New"), replace_all(link, "Old", "New"));
   EXPECT_THAT(with_edit(link, ">Old<", ">this<"), HasSubstr("<ac:link-body>this</ac:link-body>"));
-  const std::string callout = macro("info", body("<p>a</p>"));
+  const std::string callout = macro("info", rich_body("<p>a</p>"));
   EXPECT_EQ(with_edit(callout, "NOTE", "CAUTION"), replace_all(callout, "info", "warning"));
 }
 

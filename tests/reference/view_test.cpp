@@ -91,13 +91,13 @@ TEST(View, RefusesWhatNestsTooDeepAndTakesWhatIsOnlyLong) {
 }
 
 TEST(Change, HasAHarmAndASignature) {
-  struct Row {
+  struct Seen {
     const char* before;
     const char* after;
     Harm harm;
     const char* signature;
   };
-  for (const Row& row : std::initializer_list<Row>{
+  for (const Seen& row : std::initializer_list<Seen>{
            {"<p>a <del>b</del>", "<p>a b", Harm::Content, "<del> is lost"},
            {"<p>a b", "<p>ab", Harm::Content, "text changed"},
            {"<a href=b>a</a>", "<a href=c>a</a>", Harm::Content, "<a> changed"},
