@@ -28,7 +28,7 @@ std::string_view source_line(std::string_view source, std::size_t line) {
 }
 
 Result<> check_closed(std::string_view source) {
-  if (occurrences(source, {":::", "`confluence-", "~confluence-"}) == 0) return {};
+  if (!source.contains(":::") && !source.contains("``confluence-") && !source.contains("~confluence-")) return {};
   for (const markdown::Diagnostic& open :
        TRY(markdown::Slice::parse(source, markdown::Strictness::Strict)).diagnostics()) {
     const std::string_view line = trim(source_line(source, open.line));
@@ -83,7 +83,7 @@ class DamageFinder {
   }
 
   Result<> check_text(std::string_view text, bool starts_line) {
-    if (text.contains(kTagMark) && source_.contains(concat({kTagMark, "="})))
+    if (text.contains("-confluence") && text.contains(kTagMark) && source_.contains(concat({kTagMark, "="})))
       return refuse_at(lines_.peek(kTagMark), "this tag is damaged, and would become text");
     for (std::size_t at = 0; (at = text.find("{{confluence", at)) != kNowhere; ++at) {
       if (text.substr(at).starts_with("{{confluence:") || text.substr(at).starts_with("{{confluence-raw"))
@@ -131,7 +131,10 @@ class DamageFinder {
 }  // namespace
 
 Result<> check_for_damage(const Node& document, std::string_view source) {
-  TRY(DamageFinder(source).check(document));
+  // Most pages have none of the syntax. A document with no source may have any.
+  if (source.empty() || source.contains(":::") || source.contains("{{") || source.contains("<details") ||
+      source.contains(kTagMark))
+    TRY(DamageFinder(source).check(document));
   return check_closed(source);
 }
 

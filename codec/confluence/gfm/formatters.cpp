@@ -54,6 +54,9 @@ void add_harmful_rules(const Node& node, std::set<std::string_view>& rules) {
       node.children.front().kind == Kind::Text ? std::string_view(node.children.front().text) : std::string_view();
   const std::string_view last =
       node.children.back().kind == Kind::Text ? std::string_view(node.children.back().text) : std::string_view();
+  const auto is_plain = [](char c) { return c > ' ' && c < 0x7F; };
+  const bool has_plain_edges = (first.empty() || is_plain(first.front())) && (last.empty() || is_plain(last.back()));
+  if (has_plain_edges && node.kind != Kind::Heading) return;
   // To markdownlint, no-break and wide spaces are spaces too.
   for (const std::string_view space : {" ", "\u00A0", "\u2002", "\u2003", "\u2009", "\u202F", "\u3000", "\uFEFF"}) {
     if (!first.starts_with(space) && !last.ends_with(space)) continue;

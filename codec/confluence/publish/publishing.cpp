@@ -6,7 +6,6 @@
 #include "codec/confluence/model/address.hpp"
 #include "codec/confluence/model/macro.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
-#include "codec/confluence/publish/targets.hpp"
 
 namespace markproof::confluence {
 
@@ -30,7 +29,7 @@ std::uint32_t LineFinder::peek(std::string_view text) const {
   return copy.next(text);
 }
 
-Precedents::Precedents(const Node& base) : anchors(anchors_of(base)), loose_layout(!has_regular_layout(base)) {
+Precedents::Precedents(const Node& base) : page(&base), loose_layout(!has_regular_layout(base)) {
   for_each_node(base, [&](const Node& node) {
     if (node.kind == Kind::Emoji) emoji.insert(node.text);
     if (node.kind == Kind::CodeBlock) languages.emplace(call_of(node).parameters.get("language"));

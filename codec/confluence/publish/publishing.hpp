@@ -44,7 +44,7 @@ struct Precedents {
   Names keys;    // of addresses
   Names emoji;
   Names languages;
-  Anchors anchors;
+  const Node* page = nullptr;
   bool loose_layout = false;
 
   Precedents() = default;

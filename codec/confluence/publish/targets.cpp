@@ -70,6 +70,13 @@ void add_parameters(std::string_view parameters, Address& address) {
   address.parameters.erase("alt");
 }
 
+// Whether any link leads to a place in the page itself. Only then are its headings worth naming.
+bool links_within(const Node& node) {
+  const std::string_view url = node.kind == Kind::Link ? node.attributes.get("url") : "";
+  return url.starts_with('#') || url.starts_with("confluence-anchor:") ||
+         std::ranges::any_of(node.children, links_within);
+}
+
 bool drop_stand_in(Node& link) {
   if (link.children.size() != 1 || !link.children.front().attributes.has(kStandIn)) return false;
   link.children = std::exchange(link.children.front().children, {});
@@ -81,16 +88,19 @@ bool drop_stand_in(Node& link) {
 class TargetPublisher {
  public:
   TargetPublisher(const Node& document, const Publishing& publishing)
-      : publishing_(publishing), anchors_(anchors_of(document)), lines_(publishing.source) {
+      : publishing_(publishing), lines_(publishing.source) {
+    if (!links_within(document)) return;
+    anchors_ = anchors_of(document);
+    if (publishing.base.page != nullptr) former_anchors_ = anchors_of(*publishing.base.page);
     for (const auto& [fragment, name] : anchors_) places_.insert(letters_of(name));
-    for (const auto& [fragment, name] : publishing.base.anchors) former_places_.insert(letters_of(name));
-    for (const std::string& title : publishing.base.titles) titles_.emplace(letters_of(title), title);
+    for (const auto& [fragment, name] : former_anchors_) former_places_.insert(letters_of(name));
   }
 
   // Gives whether the node has changed.
   bool publish(Node& node) {
     const bool is_image = node.kind == Kind::Image;
     const std::string url(node.attributes.get("url"));
+    if (!is_image && !url.starts_with("confluence-") && !is_relative_url(url)) return drop_stand_in(node);
     Address address = parse_address(url).value_or(Address{is_image ? "image-url" : "", url});
     const bool is_plain = address.scheme.empty() || address.scheme == "image-url";
     if (is_plain && address.target.starts_with(kLiteralUrl)) {
@@ -150,7 +160,7 @@ class TargetPublisher {
 
   // A link to a heading that the edit has renamed keeps its anchor, and check_anchor tells of it.
   [[nodiscard]] std::optional<Address> anchor_for(const std::string& fragment) const {
-    for (const Anchors* anchors : {&anchors_, &publishing_.base.anchors}) {
+    for (const Anchors* anchors : {&anchors_, &former_anchors_}) {
       for (const std::string& key : {fragment, slug_of(fragment)}) {
         if (const auto found = anchors->find(key); found != anchors->end()) return Address{"anchor", found->second};
       }
@@ -159,7 +169,10 @@ class TargetPublisher {
   }
 
   // Where the file is not at hand, a page of that name that the base links to is the one that is meant.
-  [[nodiscard]] std::optional<Address> page_at(const std::string& path, const std::string& fragment) const {
+  [[nodiscard]] std::optional<Address> page_at(const std::string& path, const std::string& fragment) {
+    if (titles_.empty()) {
+      for (const std::string& title : publishing_.base.titles) titles_.emplace(letters_of(title), title);
+    }
     const LinkedPage* page = publishing_.site.page_at ? publishing_.site.page_at(path) : nullptr;
     const std::string_view name = file_name_in(path);
     const auto linked = titles_.find(letters_of(name.substr(0, name.rfind('.'))));
@@ -184,6 +197,7 @@ class TargetPublisher {
 
   const Publishing& publishing_;
   Anchors anchors_;
+  Anchors former_anchors_;
   std::set<std::string> places_;  // the letters of the page's headings and anchors; and of the base's
   std::set<std::string> former_places_;
   std::map<std::string, std::string> titles_;  // by their letters
@@ -235,6 +249,7 @@ bool needs_resolving(std::string_view url, bool is_image) {
 
 RelativeUrls::RelativeUrls(const Node& document, const Site& site)
     : site_(site), attachments_(site.page.empty() ? "" : concat({file_name_in(site.page), "/"})) {
+  if (!links_within(document)) return;
   for (const auto& [fragment, name] : anchors_of(document)) fragments_.emplace(name, fragment);
 }
 

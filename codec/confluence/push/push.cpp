@@ -161,6 +161,7 @@ class Push {
   }
 
   void note_in_record() {
+    if (result_.storage == *options_.base && record_->record.knows(base_version_)) return;
     Record record = record_->record;
     const std::uint64_t version = fingerprint_of(result_.document);
     if (version == base_version_ && record.knows(version)) return;
