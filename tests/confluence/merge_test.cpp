@@ -19,7 +19,7 @@ Merged merged(std::string_view ancestor, std::string_view ours, std::string_view
   return merge(record.substr(0, record.find('\n') + 1) + markdown_of(ours), page_of(ancestor), page_of(theirs)).value();
 }
 
-struct Case {
+struct MergeCase {
   std::string_view ancestor;
   std::string_view one;
   std::string_view other;
@@ -27,7 +27,7 @@ struct Case {
 };
 
 TEST(ConfluenceMerge, EditsOfDifferentThingsBothSurvive) {
-  for (const auto& [ancestor, one, other, result] : std::initializer_list<Case>{
+  for (const auto& [ancestor, one, other, result] : std::initializer_list<MergeCase>{
            {"a b/c d", "a x/c d", "a b/c y", "a x/c y"},
            {"a b c", "x b c", "a y c", "x y c"},
            {"a b c", "**a b** c", "a b z", "**a b** z"},
@@ -48,7 +48,7 @@ TEST(ConfluenceMerge, EditsOfDifferentThingsBothSurvive) {
 }
 
 TEST(ConfluenceMerge, EditsOfTheSameThingConflict) {
-  for (const auto& [ancestor, one, other, none] : std::initializer_list<Case>{
+  for (const auto& [ancestor, one, other, none] : std::initializer_list<MergeCase>{
            {"a b c", "a x c", "a y c"},
            {"a b", "a b x", "a b y"},
            {"k/a b", "k", "k/a x"},

@@ -164,6 +164,18 @@ class Records(Pushing):
             self.assertRegex(self.push(expect=2).stderr, r"line \d: the record")
 
 
+class HiddenParts(Pushing):
+    def test_a_macro_that_becomes_inline_keeps_its_id(self):
+        body = "<ac:rich-text-body><p>b</p></ac:rich-text-body>"
+        macro = f'<ac:structured-macro ac:name="x" ac:macro-id="m">{body}</ac:structured-macro>'
+        for item in (f"a{macro}", f"{macro}a"):
+            before = f"<ul><li>{item}</li></ul>"
+            after = before.replace("<p>b</p>", "")
+            self.export(after)
+            self.write("base.xhtml", before)
+            self.assertEqual(self.push("--force").stdout, after)
+
+
 class Guide(Pushing):
     def test_the_worked_example_is_what_happens(self):
         guide = (ROOT / "docs/confluence.md").read_text()

@@ -1,6 +1,7 @@
 #include "codec/confluence/reattach/hidden_parts.hpp"
 
 #include "base/text.hpp"
+#include "codec/confluence/model/macro.hpp"
 #include "codec/confluence/model/normalise.hpp"
 #include "codec/confluence/model/origins.hpp"
 #include "codec/confluence/model/vocabulary.hpp"
@@ -158,6 +159,28 @@ void follow_splits_and_joins(const Outline& edited, const Outline& base, std::si
       joined_up_to = joined.back() + 1;
     } else if (const auto split = pieces_of(was, edited, fresh, at); split.size() > 1 && hides_something(was)) {
       share_source(std::string(was.origin->extra.get(kInner)), edited, split);
+    }
+  }
+}
+
+void follow_inlined_macros(const Outline& edited, const Outline& base, std::size_t parent) {
+  const Indexes former = children_of(base, edited[parent].partner);
+  for (std::size_t at = 0; at < former.size(); ++at) {
+    const Node& gone = *base[former[at]].node;
+    const bool is_macro =
+        gone.kind == Kind::Container && (gone.text == kMacroContainer || gone.text.starts_with(kCalloutPrefix));
+    if (base[former[at]].partner != kUnpaired || !is_macro || spelling_of(gone) == nullptr) continue;
+    const Node macro = as_inline_macro(call_of(gone));
+    for (const std::size_t beside : {at - 1, at + 1}) {
+      if (beside >= former.size() || base[former[beside]].partner == kUnpaired) continue;
+      const Node& was = *base[former[beside]].node;
+      Node& text = *edited[base[former[beside]].partner].node;
+      if (!is_text_block(text) || spelling_of(text) == nullptr ||
+          std::ranges::count(text.children, macro) <= std::ranges::count(was.children, macro))
+        continue;
+      const std::string_view source = text.origin->extra.get(kInner);
+      set_source(text, beside < at ? concat({source, own_xml(*gone.origin)}) : concat({own_xml(*gone.origin), source}));
+      break;
     }
   }
 }

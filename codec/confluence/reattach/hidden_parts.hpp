@@ -17,4 +17,7 @@ void move_column_widths(const Outline& edited, const Outline& base, std::size_t 
 // the ids of inlines go with their words.
 void follow_splits_and_joins(const Outline& edited, const Outline& base, std::size_t parent);
 
+// A macro that loses its body joins the text beside it, if that has no tags of its own. It keeps its id there.
+void follow_inlined_macros(const Outline& edited, const Outline& base, std::size_t parent);
+
 }  // namespace markproof::confluence

@@ -121,6 +121,7 @@ Node reattach(Node edited, Node base, Changes* changes) {
     if (is_element(*fresh[at].node, "table") && spelling_of(*fresh[at].node) != nullptr)
       move_column_widths(fresh, former, at);
     follow_splits_and_joins(fresh, former, at);
+    follow_inlined_macros(fresh, former, at);
   }
   if (changes != nullptr) *changes = account_for(fresh, former);
   fold_tables(edited);
