@@ -85,7 +85,7 @@ def witness(bug: Bug) -> tuple[str, str] | None:
     if not cases:
         return None
     gone = set(findings(buggy, dialect, cases)) - set(findings(fixed, dialect, cases))
-    return min(gone, key=lambda finding: (len(finding[1]), finding), default=None)
+    return min(gone, key=lambda finding: (len(finding[1]), finding)) if gone else None
 
 
 def main() -> None:
@@ -99,7 +99,7 @@ def main() -> None:
             flush=True,
         )
     whole = len(bugs) == len(TABLE["bugs"])
-    report("bugs that the default job finds", f"{found} of {len(bugs)}", *([f"at least {WANTED}"] if whole else []))
+    report("bugs that the default job finds", f"{found} of {len(bugs)}", f"at least {WANTED}" if whole else "")
 
 
 if __name__ == "__main__":

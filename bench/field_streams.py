@@ -20,7 +20,11 @@ BUGS = ROOT.parent / "shared/data/field-bugs.json"
 RELEASES = Path(os.environ.get("MARKPROOF_RELEASES", BUILD / "field-streams"))
 ADAPTERS = Path(__file__).with_suffix("")
 # Packages whose other dependencies only draw, and take hundreds of megabytes.
-ONLY_NEEDS = {"streamdown": ["marked"], "streamdown-vue": ["marked"], "@ant-design/x-markdown": []}
+ONLY_NEEDS: dict[str, list[str]] = {
+    "streamdown": ["marked"],
+    "streamdown-vue": ["marked"],
+    "@ant-design/x-markdown": [],
+}
 HOST_NEEDS = ["markdown-it@14.1.0", "markdown-it-footnote@4.0.0", "parse5@7.3.0", "react@18.3.1"]
 OPT_IN = ("markdown-preview-leaks", "markdown-preview-growth")
 
@@ -71,8 +75,8 @@ def install(package: str, version: str) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
         archive = subprocess.check_output(["npm", "pack", "--silent", f"{package}@{version}"], cwd=folder, text=True)
         subprocess.run(["tar", "xzf", archive.strip()], cwd=folder, check=True)
-        needs = json.loads((folder / "package/package.json").read_text()).get("dependencies", {})
-        wanted = [f"{name}@{needs[name]}" for name in ONLY_NEEDS.get(package, needs)]
+        needs: dict[str, str] = json.loads((folder / "package/package.json").read_text()).get("dependencies", {})
+        wanted = [f"{name}@{needs[name]}" for name in ONLY_NEEDS.get(package, list(needs))]
         (folder / "package.json").write_text("{}")
         subprocess.run(["npm", "install", "--silent", "--ignore-scripts", *HOST_NEEDS, *wanted], cwd=folder, check=True)
     shutil.copy(ADAPTERS / "host.mjs", folder)
@@ -107,7 +111,7 @@ def evidence(bug: dict[str, str]) -> dict[str, str] | None:
         and re.search(symptom.source, finding["source"], re.DOTALL)
         and re.search(symptom.words, f"{finding['signature']}; {finding['detail']}")
     ]
-    return min(shown, key=lambda finding: len(finding["source"]), default=None)
+    return min(shown, key=lambda finding: len(finding["source"])) if shown else None
 
 
 def main() -> None:

@@ -70,8 +70,8 @@ def stream_one_block(path: Path) -> None:
     ):
         path.write_text(start + part * (100_000 // len(part)))
         parses = library("stream", path) / library("read", path)
-        aim = (f"at most {target}", parses <= target) if target else ()
-        report(f"stream one {name} of 100 KB in 16-byte chunks", f"{parses:.0f} whole parses", *aim)
+        aim, met = (f"at most {target}", parses <= target) if target else ("", None)
+        report(f"stream one {name} of 100 KB in 16-byte chunks", f"{parses:.0f} whole parses", aim, met)
 
 
 def start_up(path: Path) -> None:

@@ -8,7 +8,8 @@ export const released = (name) => new URL(`package/${name}`, import.meta.url);
 
 /** Stands for any value of a library that only draws: it can be called, and has every property. @type {any} */
 const inert = new Proxy(function () {}, {
-  get: (_target, key) => (key === Symbol.toPrimitive ? () => "" : key === Symbol.iterator ? [][Symbol.iterator].bind([]) : inert),
+  get: (_target, key) =>
+    key === Symbol.toPrimitive ? () => "" : key === Symbol.iterator ? [][Symbol.iterator].bind([]) : inert,
   apply: () => inert,
 });
 

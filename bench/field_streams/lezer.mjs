@@ -1,6 +1,7 @@
 // @lezer/markdown, as an editor drives it: the fragments of the old tree that an edit leaves are offered for reuse.
 import { released, require } from "./host.mjs";
 
+// @ts-expect-error: it is installed only beside a release.
 const { TreeFragment } = require("@lezer/common");
 const { GFM, parser: commonmark } = require(released("dist/index.cjs").pathname);
 const parser = commonmark.configure(GFM);
@@ -13,6 +14,8 @@ export function reparse(source, { previous, from, to, text }) {
   const tree = parser.parse(source, fragments);
   /** @type {object[]} */
   const document = [];
-  tree.iterate({ enter: (/** @type {any} */ node) => void document.push({ type: node.name, text: source.slice(node.from, node.to) }) });
+  tree.iterate({
+    enter: (/** @type {any} */ node) => void document.push({ type: node.name, text: source.slice(node.from, node.to) }),
+  });
   return { document, fragments: TreeFragment.addTree(tree, fragments) };
 }

@@ -6,8 +6,18 @@ const parser = getMarkdown();
 
 /** @type {Record<string, string>} */
 const tags = {
-  paragraph: "p", blockquote: "blockquote", list_item: "li", table: "table", table_row: "tr", table_cell: "td", strong: "strong",
-  emphasis: "em", strikethrough: "del", inline_code: "code", code_block: "pre", link: "a",
+  paragraph: "p",
+  blockquote: "blockquote",
+  list_item: "li",
+  table: "table",
+  table_row: "tr",
+  table_cell: "td",
+  strong: "strong",
+  emphasis: "em",
+  strikethrough: "del",
+  inline_code: "code",
+  code_block: "pre",
+  link: "a",
 };
 
 /** @param {any} node @returns {string} */
@@ -16,7 +26,8 @@ function html(node) {
   if (node.type === "image") return `<img alt="${escapeHtml(node.alt ?? "")}">`;
   const children = node.type === "table" ? [node.header, ...node.rows] : (node.children ?? node.items ?? node.cells);
   const inner = children?.map(html).join("") ?? escapeHtml(node.code ?? node.content ?? "");
-  const tag = node.type === "heading" ? `h${node.level}` : node.type === "list" ? (node.ordered ? "ol" : "ul") : tags[node.type];
+  const tag =
+    node.type === "heading" ? `h${node.level}` : node.type === "list" ? (node.ordered ? "ol" : "ul") : tags[node.type];
   return tag ? `<${tag}>${inner}</${tag}>` : inner;
 }
 

@@ -6,6 +6,8 @@ export { render };
 
 const bundle = readdirSync(released("dist")).find((name) => /^StreamMarkdown.*\.js$/.test(name));
 const inner = await loadWithout(released(`dist/${bundle}`), { marked: await import(require.resolve("marked")) });
-const { parseBlocks, parseIncompleteMarkdown } = await loadWithout(released("dist/core.es.js"), { [`./${bundle}`]: { ...inner } });
+const { parseBlocks, parseIncompleteMarkdown } = await loadWithout(released("dist/core.es.js"), {
+  [`./${bundle}`]: { ...inner },
+});
 
 export const preview = (/** @type {string} */ text) => parseBlocks(parseIncompleteMarkdown(text)).map(render).join("");

@@ -24,7 +24,12 @@ function blocksOf(element) {
 }
 
 // React makes a tree of each block, so an element that one leaves open does not hold the next.
+// @ts-expect-error: it is installed only beside a release.
 const { parseFragment, serialize } = require("parse5");
 const closed = (/** @type {string} */ html) => (/<(?!\/?p>)/.test(html) ? serialize(parseFragment(html)) : html);
 
-export const preview = (/** @type {string} */ text) => blocksOf(Streamdown({ children: text })).map(render).map(closed).join("");
+export const preview = (/** @type {string} */ text) =>
+  blocksOf(Streamdown({ children: text }))
+    .map(render)
+    .map(closed)
+    .join("");

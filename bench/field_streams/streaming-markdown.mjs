@@ -24,7 +24,10 @@ class Element {
     return `<${this.tagName}${this.attributes}>${this.children.join("")}${this.tagName === "BR" ? "" : `</${this.tagName}>`}`;
   }
 }
-Reflect.set(globalThis, "document", { createElement: (/** @type {string} */ name) => new Element(name), createTextNode: escapeHtml });
+Reflect.set(globalThis, "document", {
+  createElement: (/** @type {string} */ name) => new Element(name),
+  createTextNode: escapeHtml,
+});
 
 export function openStream() {
   const root = new Element("div");

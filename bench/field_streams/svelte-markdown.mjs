@@ -7,6 +7,9 @@ export function openStream() {
   const parser = new IncrementalParser({ gfm: true });
   let text = "";
   /** @param {string} key @param {any} value */
-  const shown = (key, value) => (key === "raw" ? undefined : Array.isArray(value) ? value.filter((token) => token?.type !== "space") : value);
-  return { push: (/** @type {string} */ chunk) => JSON.parse(JSON.stringify(parser.update((text += chunk)).tokens, shown)) };
+  const shown = (key, value) =>
+    key === "raw" ? undefined : Array.isArray(value) ? value.filter((token) => token?.type !== "space") : value;
+  return {
+    push: (/** @type {string} */ chunk) => JSON.parse(JSON.stringify(parser.update((text += chunk)).tokens, shown)),
+  };
 }
