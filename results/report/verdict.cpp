@@ -13,6 +13,8 @@ namespace markproof {
 namespace {
 
 constexpr std::size_t kIdentityBytes = 200;
+// A machine may stall once in a short run, and now and then in a long one. More misses than that are the codec's.
+constexpr std::uint64_t kCasesPerStall = 1'000'000;
 
 // Empty if the codec took most of what it was given.
 std::string what_was_mostly_refused(const Tally& tally) {
@@ -32,6 +34,12 @@ std::string why_no_pass_is_earned(const Report& report, bool refusals_pinned) {
   if (const std::uint64_t deaths = count_in(facts.tally, "unblamed_deaths")) {
     return fmt::format("the codec's process died {} by its own hand, and no case could be blamed",
                        counted(deaths, "time"));
+  }
+  if (const std::uint64_t late = count_in(facts.tally, "retries.late");
+      late > 1 + count_in(facts.tally, "cases") / kCasesPerStall) {
+    return fmt::format(
+        "the codec missed its deadline {}, though on no case twice; if the machine is slow, raise --deadline",
+        counted(late, "time"));
   }
   if (const std::string refused = what_was_mostly_refused(facts.tally); !refused.empty() && !refusals_pinned) {
     return refused +

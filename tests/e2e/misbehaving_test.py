@@ -43,6 +43,12 @@ class Deaths(ToyCase):
                 self.assertEqual((summary["complete"], summary["findings"]), (True, 0))
                 self.assertGreaterEqual(summary["retries"][name], 1)
 
+    def test_deadlines_that_are_missed_again_and_again_are_no_pass(self):
+        self.job(deadline=2)
+        once_each = ONCE.replace("() =>", "(name) =>").replace('"done"', "name")
+        self.codec(rest=once_each, parse=f'if (["> a", "~~"].includes(source) && once(source)) {SLEEP}')
+        self.assertIn("missed its deadline", self.check(expect=2).stderr)
+
     def test_memory_that_is_only_reserved_does_not_count(self):
         reserve = "import mmap\nheap = mmap.mmap(-1, 1 << 30, mmap.MAP_PRIVATE)\n"
         self.write("codec.py", reserve + "parse = lambda text: [text.splitlines()]\n")
