@@ -125,7 +125,7 @@ Result<> check_edits(StorageCase& subject) {
   trial.shared.put(EditsTried{});
   const std::vector<Edit> edits = edits_of(*subject.page);
   trial.judge.count("edits", edits.size());
-  for (const std::size_t at : pick_edits(subject.source, edits.size(), TRY(trial.step<Measures>())->most_edits)) {
+  for (const std::size_t at : pick_edits(subject.source, edits.size(), subject.measures().most_edits)) {
     trial.judge.count("edits_tried");
     TRY(EditTrial{subject, edits[at]}.run());
     if (!subject.wants(kCorpusThrows) || (!subject.wants(kR4Preserving) && !subject.wants(kR4Normalising))) break;

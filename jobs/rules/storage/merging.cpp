@@ -96,7 +96,7 @@ Result<> check_merges(StorageCase& subject) {
   for (const Edit& edit : edits) {
     if (edit.kind == EditKind::ChangeWord) words.push_back(&edit);
   }
-  const std::uint64_t most_edits = TRY(subject.trial.step<Measures>())->most_edits;
+  const std::uint64_t most_edits = subject.measures().most_edits;
   const std::uint64_t most = most_edits == 0 ? kMostPairs : (most_edits + kEditsAPair - 1) / kEditsAPair;
   const std::uint64_t pairs = words.size() * edits.size();
   const std::uint64_t seed = hash_text(subject.source);

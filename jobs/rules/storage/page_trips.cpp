@@ -63,7 +63,7 @@ Result<> check_pushed_scores(StorageCase& subject) {
     written = TRY(subject.push(kR3Normalising, kNormalise, {subject.markdown, subject.source}));
   const auto metrics = written ? TRY(metrics_of(subject, kR3Normalising, *written)) : std::nullopt;
   if (!metrics) return {};
-  TRY(subject.trial.step<Measures>())->metrics = metrics;
+  subject.measures().metrics = metrics;
   Failure failure{&kR3Normalising, "low", "", subject.markdown, std::string(subject.source), *written};
   for (const Metric& metric : kMetrics) {
     const std::string missed = shortfall(metric, (*metrics).*metric.score, kPageFloor);

@@ -12,8 +12,6 @@ namespace markproof::storage {
 
 // A part may put this into the trial, to set the first member and to read the others afterwards.
 struct Measures {
-  static Result<Measures> make(Trial& /*trial*/) { return {}; }
-
   std::uint64_t most_edits = 0;    // that R4 tries on one page; 0 for all
   std::optional<Metrics> metrics;  // of R3, normalising
   std::uint64_t nanoseconds = 0;   // of R3: the median of three runs, if the benchmark is on
@@ -29,6 +27,11 @@ class StorageCase {
   static Result<> check_with(Trial& trial) {
     StorageCase& subject = *TRY(trial.step<StorageCase>());
     return subject.is_fit_ ? check(subject) : Result<>();
+  }
+
+  Measures& measures() {
+    auto* given = trial.shared.find<Measures>();
+    return given != nullptr ? *given : trial.shared.put(Measures{});
   }
 
   // Whether the rule runs and has not failed yet.

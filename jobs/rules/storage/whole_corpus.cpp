@@ -26,7 +26,7 @@ Result<> time_export_and_push(StorageCase& subject) {
     time = std::max<std::uint64_t>(clock_nanoseconds(codec) - start, 1);
   }
   std::ranges::sort(times);
-  TRY(subject.trial.step<Measures>())->nanoseconds = times[1];
+  subject.measures().nanoseconds = times[1];
   return {};
 }
 

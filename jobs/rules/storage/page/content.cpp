@@ -17,8 +17,9 @@ std::string_view mark_name(std::string_view tag) {
   return is_any(tag, {"u", "sub", "sup"}) ? tag : "";
 }
 
-// A parameter may hold several users or pages.
+// An empty target points at nothing. A parameter may hold several users or pages.
 void add_setting(const std::string& name, const std::string& value, Attributes& settings) {
+  if (value.empty()) return;
   const std::string* earlier = settings.find(name);
   settings.set(name, earlier != nullptr ? concat({*earlier, "\n", value}) : value);
 }
@@ -88,7 +89,7 @@ class InlineContent {
       runs_.push_back({Kind::Break});
     } else if (tag == "time" ||
                !(is_mark(tag) || is_body(tag) || tag.starts_with("ri:") || tag.ends_with("link-body") ||
-                 is_any(tag, {"font", "col", "ac:adf-node", "ac:adf-mark", kCommentAnchor}))) {
+                 is_any(tag, {"font", "col", "ac:adf-node", "ac:adf-mark", "ac:adf-fragment-mark", kCommentAnchor}))) {
       write_space();
       runs_.push_back(element_node(element, marks));
     }
