@@ -47,7 +47,7 @@ std::string label_digest(std::string_view text) { return fmt::format("{:06x}", h
 
 RunKind kind_of(const RunStore& store, const Job& job, bool running) {
   const std::string& scope = store.header().scope;
-  if (store.facts().is_search) return RunKind::Search;
+  if (job.search) return RunKind::Search;
   if (!running && !store.facts().finished) return RunKind::Unfinished;
   if (!scope.empty()) return scope == "rerun" ? RunKind::Rerun : RunKind::Shard;
   return job.case_filter.empty() && job.half.empty() ? RunKind::Full : RunKind::Narrowed;

@@ -175,7 +175,7 @@ class Chart(ClusterCase):
         self.runs("start", "narrow", "--set=job.args={--case=a}", "--set=workers.count=1")
         self.runs("start", "other", "--set=job.codec=markproof,image.tag=1", "--set=workers.count=1")
         self.runs("rerun", "again", "night", "--set=workers.count=1")
-        self.markproof("search", "gate", "--cases=500", "--jobs=1", f"--pushgateway={HUB}:9091")
+        self.markproof("search", "--cases=500", "--jobs=1", f"--pushgateway={HUB}:9091")
         self.assertEqual(
             [self.outcome(run)[0] for run in ("narrow", "other", "again")], ["Failed", "Complete", "Failed"]
         )

@@ -67,6 +67,7 @@ class Metrics(NightlyCase):
         self.markproof("rerun", "run", "--codec=codec.py", "--jobs=1", push, expect=1)
         for bound in ("--blocks=1", "--blocks=2"):
             self.markproof("check", "gate", bound, "--inline=1", "--jobs=1", push)
+        self.markproof("search", "--cases=100", "--jobs=1", push)
 
         groups = [path for path, _ in server.pushes]
         self.assertEqual(groups[0], groups[1])
@@ -77,6 +78,7 @@ class Metrics(NightlyCase):
         self.assertEqual(
             metric(server.pushes[0][1], "classes"), len(re.findall(r"findings.*severity=\"\w", server.pushes[0][1]))
         )
+        self.assertEqual(metric(server.pushes[-1][1], "progress_ratio", kind="search"), 1)
 
     def test_no_label_holds_text_of_a_file(self):
         self.write("docs/card.md", "card 4111-2222\n")
