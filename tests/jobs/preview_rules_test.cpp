@@ -138,6 +138,14 @@ TEST(Previews, OnlyInventsSeesACloserThatShows) {
   EXPECT_EQ(found.at(0).detail, R"(the preview of "max_l" shows "max_l_", where a strict parse shows "max_l")");
 }
 
+TEST(Previews, AStreamThatEndsWithItsLastPreviewCannotVouchForIt) {
+  Renderer codec;
+  codec.calls = {Call::OpenStream, Call::ToHtml};
+  codec.preview =
+      codec.strict = [](std::string_view text) { return rendered(text.ends_with("_l") ? concat({text, "_"}) : text); };
+  EXPECT_THAT(rules_in(check_all(previews_of({"max_len"}), codec)), testing::Contains("markdown-preview-invents"));
+}
+
 TEST(Previews, OnlyFlashesSeesADashMakeAHeading) {
   EXPECT_THAT(lines_for(found_in_every_style(previews_of({"a", "a\n- a", "a\n---"}), rendered)),
               ElementsAre(R"(flashes "a\n- a": text flashes as <h2>)"));

@@ -106,9 +106,23 @@ std::string invention_in(const Doubt& doubt) {
   return "text is invented";
 }
 
+// A stream that is the whole codec may end with its last preview, and so would vouch for anything. There the references
+// have the last word, wherever they agree.
+void leave_to_the_references(std::vector<Doubt>& doubts, const Job& job) {
+  for (Doubt& doubt : doubts) {
+    auto meant = check_utf8(doubt.prefix) ? agreed_view(doubt.prefix, job) : std::nullopt;
+    if (!meant) continue;
+    doubt.strict = *std::move(meant);
+    doubt.repairs.clear();
+  }
+}
+
 Result<> check_inventions(Trial& trial) {
   for (const Films::Reel& reel : TRY(trial.step<Films>())->reels) {
     std::vector<Doubt> doubts = doubts_in(reel, trial.judge.job());
+    if (!trial.judge.capabilities().calls.has_any({Call::Parse, Call::Render, Call::ParseSlice})) {
+      leave_to_the_references(doubts, trial.judge.job());
+    }
     TRY(clear_doubts(reel.previewer, doubts));
     std::unordered_map<std::string_view, const Doubt*> invented;
     for (const Doubt& doubt : doubts) invented[doubt.prefix] = &doubt;
