@@ -18,7 +18,8 @@ TEST(StoreLock, ASilentHolderLosesTheStoreAndCanWriteNoMore) {
     const bool stored = store->begin(header) && store->record({0, 4}, {{{"cases", 4}}}) && store->commit();
     write_frame(socket, stored ? "stored" : "failed");
     read_frame(socket);
-    const Result<> late = store->record({4, 9}, {{{"cases", 5}}}).and_then([&] { return store->commit(); });
+    Result<> late = store->record({4, 9}, {{{"cases", 5}}});
+    if (late) late = store->commit();
     store.reset();
     write_frame(socket, late ? "written" : late.error().message);
     return 0;
