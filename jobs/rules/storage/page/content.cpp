@@ -71,7 +71,9 @@ class InlineContent {
   void add(XmlNodes nodes, const Attributes& marks) {
     for (const XmlNode& node : nodes) {
       if (node.is_text()) add_text(node.text(), marks);
-      if (node.is_element() && !is_unseen(node) && node.name != "ac:parameter") add_element(node, marks);
+      if (node.is_element() && !is_unseen(node) &&
+          !is_any(node.name, {"ac:parameter", "ac:adf-mark", "ac:adf-fragment-mark"}))
+        add_element(node, marks);
     }
   }
 
@@ -89,7 +91,7 @@ class InlineContent {
       runs_.push_back({Kind::Break});
     } else if (tag == "time" ||
                !(is_mark(tag) || is_body(tag) || tag.starts_with("ri:") || tag.ends_with("link-body") ||
-                 is_any(tag, {"font", "col", "ac:adf-node", "ac:adf-mark", "ac:adf-fragment-mark", kCommentAnchor}))) {
+                 is_any(tag, {"font", "col", "ac:adf-node", kCommentAnchor}))) {
       write_space();
       runs_.push_back(element_node(element, marks));
     }
