@@ -56,8 +56,14 @@ bool resolves(const std::string& host, int family) {
 }  // namespace
 
 bool OwnConnections::include_peer_of(int socket) {
-  if (!ends_) ends_ = read_own_ends();
-  return ends_->contains(end_of(socket, getpeername) + end_of(socket, getsockname));
+  // The connection may be newer than the last reading, and a reading may skip rows while others come and go.
+  constexpr int kReadings = 3;
+  const std::string peer = end_of(socket, getpeername) + end_of(socket, getsockname);
+  for (int reading = 0; !ends_ || !ends_->contains(peer); ++reading) {
+    if (reading == kReadings) return false;
+    ends_ = read_own_ends();
+  }
+  return true;
 }
 
 bool has_only_ipv6(const std::string& host) { return !resolves(host, AF_INET) && resolves(host, AF_INET6); }

@@ -39,7 +39,7 @@ class Check(ClusterCase):
         return run
 
     def test_the_gate_passes_and_leaves_nothing_behind(self):
-        summary = json.loads(self.markproof("check", env={"TMPDIR": str(self.dir)}).stdout)
+        summary = json.loads(self.markproof("check", "gate", env={"TMPDIR": str(self.dir)}).stdout)
         self.assertEqual([summary[key] for key in ("complete", "cases", "findings")], [True, 9533, 0])
         self.assertEqual(list(self.dir.iterdir()), [])
 
@@ -58,7 +58,7 @@ class Check(ClusterCase):
         self.assertEqual(stored, self.summary("run")["findings"])
 
     def test_list_and_estimate_check_nothing(self):
-        self.assertEqual(len(self.markproof("check", "--list").stdout.splitlines()), 9533)
+        self.assertEqual(len(self.markproof("check", "gate", "--list").stdout.splitlines()), 9533)
         estimate = json.loads(self.markproof("check", "--estimate", "--inline=6").stdout)
         self.assertGreater(estimate["indexes"], 10**9)
         self.assertGreater(estimate["worker_seconds"], 100)
@@ -140,7 +140,7 @@ class Check(ClusterCase):
         for number in (1, 2, 3):
             self.markproof("check", *STOCK, f"--shard={number}/3", f"--out=s{number}", expect=1)
         self.assertFalse(self.summary("s1")["complete"])
-        self.markproof("check", "--shard=3/3", "--out=builtin")
+        self.markproof("check", "gate", "--shard=3/3", "--out=builtin")
         self.markproof("check", *STOCK, "--shard=3/3", "--blocks=1", "--out=smaller", expect=1)
         for runs, cause in [
             ("s1 s3", "gap"),

@@ -147,7 +147,7 @@ class Files(Case):
         self.write("docs/deep/BAD.MD", "[https://a.b]\n")
         self.write("docs/other.txt", "[https://a.b]\n")
         self.assertEqual(summary(self.markproof("check", "--files", "docs", "./docs/good.md"))["cases"], 3)
-        done = self.markproof("check", "--codec=cmark-gfm", "--out=run", "--files", "docs", expect=1)
+        done = self.markproof("check", "gate", "--codec=cmark-gfm", "--out=run", "--files", "docs", expect=1)
         findings = (self.dir / "run/findings.jsonl").read_text().splitlines()
         self.assertEqual([json.loads(line)["identity"] for line in findings], ["docs/deep/BAD.MD"], done.stdout)
 

@@ -108,7 +108,7 @@ class Live(Case):
             "import os\nassert 'CONFLUENCE_API_TOKEN' not in os.environ\n"
             "def storage_to_markdown(s): return 'a'\ndef markdown_to_storage(m, base): return base\n",
         )
-        self.live("--pages=11,13", "--codec=c.py", "--only=R3")
+        self.live("--pages=11,13", "--codec=c.py", "--only=r3-preserving")
         self.assertEqual(set(self.saved()), {"11", "13"})
 
     def test_it_waits_as_long_as_a_rate_limit_says(self):

@@ -181,6 +181,7 @@ void spell_as_pipe_table(Node& table) {
   // A header of empty cells would say that there is none.
   const bool blank_top = std::ranges::all_of(top, &std::vector<Node>::empty, &Node::children);
   std::vector<std::string> sides;
+  sides.reserve(width);
   for (std::size_t column = 0; column < width; ++column) sides.push_back(alignment_of_column(table, column));
   Node pipes{Kind::Table};
   if (!headed) pipes.children.push_back({Kind::Row, "", {}, std::vector<Node>(width, {Kind::Cell})});

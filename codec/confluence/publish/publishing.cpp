@@ -14,7 +14,8 @@ std::uint32_t LineFinder::next(std::string_view text) {
   std::size_t found = source_.find(text, at_);
   if (found == std::string_view::npos) {
     budget_ -= std::min(budget_, source_.size());
-    if ((found = source_.find(text)) == std::string_view::npos) return 0;
+    found = source_.find(text);
+    if (found == std::string_view::npos) return 0;
     at_ = 0;
     line_ = 1;
   }

@@ -161,7 +161,8 @@ void append_string(std::string& out, std::string_view text, std::string_view bac
   for (std::size_t at = 0; at < text.size(); ++at) {
     const std::string_view plain = span_until(text.substr(at), "&\\\t\n\r\f<>()\"");
     out += plain;
-    if ((at += plain.size()) == text.size()) break;
+    at += plain.size();
+    if (at == text.size()) break;
     const char c = text[at];
     const bool last = at + 1 == text.size();
     if (c == '&' && looks_like_entity(text.substr(at + 1))) {

@@ -39,7 +39,8 @@ CmarkNode CmarkParser::parse_unfinished_inlines(std::string_view text, std::stri
     next = node->next;
     if (node->type != CMARK_NODE_TEXT || !annotation_of(node).may_open) continue;
     const std::string_view run = view(node->as.literal);
-    if (run == "~" || (open += (run.size() + 1) / 2) > kMostOpenMarks) {
+    if (run != "~") open += (run.size() + 1) / 2;
+    if (run == "~" || open > kMostOpenMarks) {
       undecided += run[0];
       if (run == "~" && !is_plainly_text(node)) node->as.literal.len = 0;
       continue;
