@@ -33,6 +33,14 @@ bool append_entity(std::string& out, std::string_view name) {
   return !characters.empty();
 }
 
+std::string unescaped(std::string_view text) {
+  const auto unescape = [](cmark_strbuf* out, const unsigned char* data, bufsize_t size) {
+    houdini_unescape_html_f(out, data, size);
+    cmark_strbuf_unescape(out);
+  };
+  return written_by(unescape, text);
+}
+
 std::string fold_case(std::string_view text) { return written_by(cmark_utf8proc_case_fold, text); }
 
 char32_t first_code_point(std::string_view text) {

@@ -10,6 +10,8 @@ namespace markproof::markdown {
 
 // Appends the characters of the HTML entity `name`, which ends with its semicolon. False if there is none.
 bool append_entity(std::string& out, std::string_view name);
+// The text with its entities and backslash escapes read.
+std::string unescaped(std::string_view text);
 std::string fold_case(std::string_view text);
 
 // The class of the first character in cmark-gfm's rules for emphasis.

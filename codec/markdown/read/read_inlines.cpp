@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
+#include "codec/markdown/cmark/scanners.hpp"
 #include "codec/markdown/read/unfinished.hpp"
 #include "codec/markdown/syntax/atoms.hpp"
 #include "codec/markdown/syntax/bare_links.hpp"
@@ -128,7 +129,8 @@ class InlineReader {
   CmarkNode add_footnote_reference(CmarkNode label) {
     const std::string_view text = label.text();
     if (!is_text_node(label.previous(), "[") || !is_text_node(label.next(), "]")) {
-      add_text(text);
+      // Its brackets have made a link.
+      add_text(unescaped(text));
       return label;
     }
     stack_.back().text.pop_back();

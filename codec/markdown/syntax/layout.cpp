@@ -187,7 +187,9 @@ Form form_of(const Node& block, Position position) {
       const std::string_view level = block.attributes.get("level");
       // In an item an underlined heading may need a blank line above it, which would make the list loose.
       const bool underlined = (level == "1" || level == "2") && spans_lines(block, position.in_item);
-      return underlined && block.children.back().kind != Kind::Break ? Form::Lines : Form::Native;
+      // It would also take a task's box for text.
+      return underlined && !position.after_task_box && block.children.back().kind != Kind::Break ? Form::Lines
+                                                                                                 : Form::Native;
     }
     case Kind::ThematicBreak:
     case Kind::Quote: return Form::Native;

@@ -111,7 +111,8 @@ class BlockWriter {
     }
     here.close_quote = frame.close_quote;
     write_block(blocks.back(), here);
-    if (frame.element != nullptr && needs_blank_before_closer(blocks.back(), here.form, frame)) out_.blank_line();
+    if (frame.element != nullptr && !frame.position.last && needs_blank_before_closer(blocks.back(), here.form, frame))
+      out_.blank_line();
   }
 
  private:
@@ -157,7 +158,7 @@ class BlockWriter {
       case Kind::Table: return write_table(block);
       case Kind::Definition: return write_definition(block, at);
       case Kind::FootnoteDefinition: return write_footnote(block, at);
-      case Kind::Container: return write_container(block);
+      case Kind::Container: return write_container(block, at);
       case Kind::Element: return write_element(block, at);
       default: return out_.lines(block.text);
     }
@@ -273,18 +274,31 @@ class BlockWriter {
     out_.line(text_);
   }
 
-  void write_container(const Node& container) {
+  // Raw HTML with no end of its own would take in a closing line. At the end of a document none is needed.
+  [[nodiscard]] bool stays_open(const Node& parent, Position position) const {
+    const bool has_closer = parent.kind == Kind::Container || (parent.kind == Kind::Element && parent.text == kCallout);
+    if (!position.last || out_.is_nested() || !has_closer || parent.children.empty()) return false;
+    const Node& last = parent.children.back();
+    if (last.kind == Kind::HtmlBlock) return html_block_end(last.text) == HtmlEnd::ParentsEnd;
+    return form_of(last, position) == Form::Native && stays_open(last, position);
+  }
+
+  void write_container(const Node& container, const Placement& at) {
+    const bool open = stays_open(container, at.position);
     const std::string fence(3 + containers_++, ':');
     out_.line(fence + spell_container_head(container));
-    write_run(container.children, {.element = &container});
-    out_.line(fence);
+    write_run(container.children, {.position = {.last = open}, .element = &container});
+    if (!open) out_.line(fence);
     --containers_;
   }
 
   void write_element(const Node& element, const Placement& at) {
     out_.line(open_tag(element.text, element.attributes));
-    write_run(element.children, {.element = &element, .in_callout = at.in_callout || element.text == kCallout});
-    out_.line(close_tag(element.text));
+    const bool open = stays_open(element, at.position);
+    write_run(
+        element.children,
+        {.position = {.last = open}, .element = &element, .in_callout = at.in_callout || element.text == kCallout});
+    if (!open) out_.line(close_tag(element.text));
   }
 
   DefinedLabels& labels_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/text.hpp"
 #include "codec/markdown/cmark/parser/annotation.hpp"
@@ -84,9 +85,20 @@ void mark_task(cmark_parser* parser, cmark_node* item, std::string_view text) {
   if (item->type != CMARK_NODE_ITEM || item->start_line != parser->line_number) return;
   if (text.size() < 5 || text[2] != ']' || (text[3] != ' ' && text[3] != '\t')) return;
   if (text[1] != ' ' && text[1] != 'x' && text[1] != 'X') return;
+  // Kept in case it turns out to be text.
+  append(item->content, text.substr(0, 3 + span_of(text.substr(3), " \t").size()));
   annotate(item).role = text[1] == ' ' ? Role::OpenTask : Role::DoneTask;
   cmark_parser_advance_offset(parser, reinterpret_cast<char*>(parser->curline.ptr),
                               parser->first_nonspace + 3 - parser->offset, 0);
+}
+
+// A box counts only at the start of a paragraph, so an underline makes it a part of the heading's text.
+void unmark_task(cmark_node* heading) {
+  cmark_node* item = heading->parent;
+  if (item->type != CMARK_NODE_ITEM || item->user_data == nullptr || heading->start_line != item->start_line) return;
+  if (std::exchange(annotate(item).role, Role::None) == Role::None) return;
+  append(item->content, view(heading->content));
+  cmark_strbuf_swap(&item->content, &heading->content);
 }
 
 // Math: a fenced code block whose fence never matches; close_math_at_fence ends it.
@@ -189,6 +201,7 @@ void settle_leaf(cmark_parser* parser) {
     const std::string_view line = trim(view(leaf->content));
     if (const Role role = marker_role(leaf->parent, line); role != Role::None) make_marker(leaf, role, line);
   }
+  if (leaf->type == CMARK_NODE_HEADING && leaf->as.heading.setext) unmark_task(leaf);
   if (leaf->type == CMARK_NODE_THEMATIC_BREAK || leaf->type == CMARK_NODE_HEADING) {
     leaf->flags &= ~CMARK_NODE__OPEN;
     parser->current = leaf->parent;
