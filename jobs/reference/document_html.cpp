@@ -60,9 +60,7 @@ bool is_lone_tag(const Node& paragraph) {
 class DocumentWriter {
  public:
   std::string write(const Node& document) && {
-    for_each_node(document, [&](const Node& node) {
-      if (node.kind == Kind::Definition || node.kind == Kind::FootnoteDefinition) defined_.emplace(key_of(node), &node);
-    });
+    define_all(document);
     children(document);
     if (notes_.empty()) return std::move(out_);
     out_ += R"(<section class="footnotes"><ol>)";
@@ -72,6 +70,12 @@ class DocumentWriter {
   }
 
  private:
+  // The first definition of a label counts. In cmark-gfm, a footnote comes after those inside it.
+  void define_all(const Node& node) {
+    for (const Node& child : node.children) define_all(child);
+    if (node.kind == Kind::Definition || node.kind == Kind::FootnoteDefinition) defined_.emplace(key_of(node), &node);
+  }
+
   static std::string key_of(const Node& node) {
     const bool footnote = node.kind == Kind::FootnoteDefinition || node.kind == Kind::FootnoteReference;
     return (footnote ? "^" : "[") + ascii_lower(collapsed(node.attributes.get("label")));
@@ -130,8 +134,10 @@ class DocumentWriter {
   }
 
   void code_block(const Node& node) {
-    const std::string_view info = trim(node.attributes.get("info"));
-    const std::string_view language(info.begin(), std::ranges::find_if(info, is_space));
+    constexpr std::string_view kBlanks = " \t\r\n";  // a form feed is none
+    std::string_view info = node.attributes.get("info");
+    info.remove_prefix(std::min(info.find_first_not_of(kBlanks), info.size()));
+    const std::string_view language = info.substr(0, info.find_first_of(kBlanks));
     const std::string attributes = html_attribute("class", info.empty() ? "" : concat({"language-", language})) +
                                    html_attribute("data-meta", trim(info.substr(language.size())));
     out_ += "<pre>";
@@ -174,7 +180,8 @@ class DocumentWriter {
   }
 
   void link(const Node& node, const Node& target) {
-    const std::string url = escape_markup(target.attributes.get("url"));
+    const std::string url =
+        replace_all(escape_markup(target.attributes.get("url")), "\r", "%0D");  // HTML would read CR as LF
     const std::string title = html_attribute("title", target.attributes.get("title"));
     if (node.kind == Kind::Image || node.kind == Kind::ImageReference) {
       out_ += concat({"<img src=\"", url, "\" alt=\"", escape_markup(description_of(node)), "\"", title, " />"});

@@ -32,6 +32,11 @@ void expect_renderings(const std::vector<Row>& rows, const Choices& choices = Ch
 TEST(Meaning, SpellingIsNoDifference) {
   expect_meanings({
       {"_a_", "<em>a</em>"},
+      {"[a](\\<!a)", "[a](%3C!a)"},
+      {":::a {b=\"\\c\"}\n:::", ":::a {b=\"\\\\c\"}\n:::"},
+      {"[a`$b]\n\n[a`$b]: b", "[a\\`\\$b](b)"},
+      {"[^$5 or $6]\n\n[^$5 or $6]: b", "[\\^\\$5 or \\$6](b)"},
+      {"[a][^2]\n\n[ ^2]: b", "[a](b)"},
       {"<u>*a* </u>b", "*<u>a</u>* b"},
       {"![*a*](b)", "![a](b)"},
       {"![a<br/>b](c)", "![a\\\nb](c)"},

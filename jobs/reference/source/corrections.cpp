@@ -50,7 +50,8 @@ void correct_declaration(StandIns& source, std::size_t begin) {
   const std::string_view text = source.text();
   const std::size_t name_end = std::min(text.find_first_of(" \t\n<>@", begin + 2), text.size() - 1);
   const bool is_destination = text.substr(0, begin).ends_with("](") || text.substr(0, begin).ends_with("]: ");
-  if (text[name_end] != '@' && !is_destination) source.add_disguise(begin, begin + 2, "<!X ");
+  if (text[name_end] != '@' && !is_destination && !is_escaped(text, begin))
+    source.add_disguise(begin, begin + 2, "<!X ");
 }
 
 // <textarea> now starts a block as <script> does, <search> as <div> does, and <source> as any unknown tag does.
@@ -74,19 +75,27 @@ void correct_block_tags(StandIns& source) {
 void correct_footnotes(StandIns& source) {
   const std::string_view text = source.text();
   std::set<std::string> defined;
-  const auto key_at = [&](std::size_t at) {
-    std::string key = ascii_lower(text.substr(at, footnote_label_length(text.substr(at))));
+  constexpr std::size_t kLongestLabel = 1000;
+  const auto key_of = [](std::string_view rest) {
+    std::string key = ascii_lower(rest.substr(0, footnote_label_length(rest)));
     std::erase_if(key, [](char c) { return (c & 0x80) != 0; });  // cmark-gfm folds the case of these
     return key;
   };
   for_each_place(text, "[^", [&](std::size_t at) {
     const std::size_t length = footnote_label_length(text.substr(at));
-    if (length > 0 && text[at + length] == ':') defined.insert(key_at(at));
+    if (length > 0 && text[at + length] == ':') defined.insert(key_of(text.substr(at)));
   });
   for_each_place(text, "[", [&](std::size_t at) {
     const std::string_view rest = text.substr(at + 1);
+    // A link's label matches without its leading blanks, so `[ ^a]` needs the gap that `[^a]` gets.
+    const std::size_t blanks = rest.find_first_not_of(" \t");
+    if (blanks > 0 && rest[blanks] == '^') {
+      const std::string label = concat({"[", rest.substr(blanks, kLongestLabel)});
+      if (!defined.contains(key_of(label))) source.add_gap(at + 1 + blanks);
+      return;
+    }
     if (!rest.starts_with('^') && !rest.starts_with("\\^") && !rest.starts_with('&')) return;
-    if (!defined.contains(key_at(at))) return source.add_gap(at + 1);
+    if (!defined.contains(key_of(text.substr(at)))) return source.add_gap(at + 1);
     // It takes `![^1]` for an image that failed, and loses the `!`.
     if (at > 0 && text[at - 1] == '!' && text[at + footnote_label_length(text.substr(at))] != '(') source.add_gap(at);
   });

@@ -179,6 +179,9 @@ class BlockFinder {
     if (!opener.after_item_marker && needed > 2) needed = std::max<std::size_t>(2, needed - 3);
     if (opener.footnote != std::string_view::npos) needed = std::min<std::size_t>(needed, 4);
     const std::size_t indent = rest.find_first_not_of(" \t");
+    // On GitHub, a footnote in a quote ends at an empty line that lacks its indent.
+    const bool bare_quote = rest.empty() && line.end > line.begin && !text_.substr(line.end).starts_with("     ");
+    if (school_ == School::GitHub && opener.footnote != std::string_view::npos && bare_quote) return std::nullopt;
     if (indent != std::string_view::npos && width_of(rest.substr(0, indent)) < needed) return std::nullopt;
     return trim(rest);
   }

@@ -77,7 +77,7 @@ std::size_t add_macro(StandIns& source, std::size_t begin) {
 }
 
 // A stand-in changes the text of a link such as `[$a$]`, which is also its label. So the label is spelled out after it.
-void spell_out_labels(StandIns& source, const Layout& layout) {
+void spell_out_labels(StandIns& source, const Layout& layout, Dialect dialect) {
   const std::string_view text = source.text();
   const auto is_syntax = [&](std::size_t at, char c) { return text[at] == c && layout.prose_at(at) == nullptr; };
   std::size_t open = std::string_view::npos;
@@ -89,7 +89,12 @@ void spell_out_labels(StandIns& source, const Layout& layout) {
     const bool collapsed = text.substr(at + 1).starts_with("[]");
     const bool has_target = is_syntax(at + 1, '(') || (is_syntax(at + 1, '[') && !collapsed);
     if (layout.prose_at(sign) == nullptr || has_target) continue;
-    source.replace(at + 1, at + (collapsed ? 3 : 1), std::string(text.substr(begin, at + 1 - begin)));
+    const std::string_view label = text.substr(begin + 1, at - begin - 1);
+    if (label.find('$') == label.rfind('$') && !label.contains(kMacroStart)) continue;
+    source.replace(at + 1, at + 1, "[");
+    // As correct_cmark does to the definition's label.
+    if (label.starts_with('^') && dialect.has(Feature::Footnotes)) source.add_gap(at + 1);
+    source.replace(at + 1, at + (collapsed ? 3 : 1), concat({label, "]"}));
   }
 }
 
@@ -124,7 +129,9 @@ std::string normal_head(std::string_view head) {
   for (std::size_t at = 0; at < head.size(); ++at) {
     const char c = head[at];
     if (quoted && c == '\\' && at + 1 < head.size()) {
-      words.back() += head.substr(at++, 2);
+      // Before any other character a backslash stands for itself, as if it were doubled.
+      const bool escapes = std::string_view("\\\"nr").contains(head[at + 1]);
+      words.back() += escapes ? head.substr(at++, 2) : "\\\\";
     } else if (c == '"') {
       quoted = !quoted;
     } else if (quoted || !std::string_view(" \t{}").contains(c)) {
@@ -167,7 +174,7 @@ void add_extension_inlines(StandIns& source, Dialect dialect, School school) {
     }
   }
   pair_dollars();
-  if (text.contains("]:")) spell_out_labels(source, layout);
+  if (text.contains("]:")) spell_out_labels(source, layout, dialect);
 }
 
 }  // namespace markproof::reference

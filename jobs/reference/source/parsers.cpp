@@ -45,7 +45,8 @@ stock::Tree parse_blocks(std::string_view text, Dialect dialect) {
     with_items.append(text.substr(done, line.footnote - done)).append("-   ");
     done = std::min(text.find_first_not_of(" \t", text.find("]:", line.footnote) + 2), text.size());
   }
-  return parse_by_cmark(with_items.append(text.substr(done)), of_blocks);
+  // A line may open several footnotes, of which this has replaced the last.
+  return done == 0 ? parse_by_cmark(text, of_blocks) : parse_blocks(with_items.append(text.substr(done)), dialect);
 }
 
 std::vector<cmark_node*> nodes_under(cmark_node* root) {
