@@ -1,8 +1,8 @@
 // markdown-preview-growth: the time of a preview grows no faster than its text. It is a timing, so it is off by
 // default.
-#include <chrono>
 #include <cmath>
 
+#include "base/platform/system.hpp"
 #include "base/text.hpp"
 #include "jobs/rules/preview/previewer.hpp"
 
@@ -21,15 +21,16 @@ constexpr int kTimings = 3;
 // A timing costs as much as thousands of cases. Longer sources only combine the syntax that these hold.
 constexpr std::size_t kLongestTimedSource = 6;
 
-// In milliseconds, for the source repeated as blocks of their own.
+// In milliseconds of processor time, which a busy machine does not stretch, for the source repeated as blocks of their
+// own.
 Result<Outcome<double>> time_preview(const Previewer& previewer, std::string_view source, std::size_t bytes) {
   std::string repeated;
   while (repeated.size() < bytes) repeated.append(source).append("\n\n");
   const std::string_view text = repeated;
-  const auto start = std::chrono::steady_clock::now();
+  const double start = family_cpu_seconds();
   const Outcome<Frame> frame = TRY(previewer.previews({&text, 1})).front();
   if (!frame) return Outcome<double>(std::unexpect, frame.error());
-  return Outcome<double>(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  return Outcome<double>(1000 * (family_cpu_seconds() - start));
 }
 
 // The least of several timings counts, so one that is fast enough ends the matter.
