@@ -40,6 +40,7 @@ bool opens_too_many(std::string_view html) {
     const bool closes = html.substr(at).starts_with("</");
     const std::string_view rest = html.substr(at + (closes ? 2 : 1));
     const auto length = static_cast<unsigned>(std::ranges::find_if_not(rest, is_alnum) - rest.begin());
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the length goes with it.
     if (length == 0 || std::ranges::count(kNeedNoEndTag, gumbo_tagn_enum(rest.data(), length)) > 0) continue;
     if (closes && open > 0) --open;
     if (!closes && ++open > kMaxOpenElements) return true;

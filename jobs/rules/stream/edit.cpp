@@ -42,7 +42,7 @@ std::vector<ByteSpan> spans_of(std::string_view text, std::size_t lead) {
 }
 
 std::vector<ByteSpan> spans_to_try(Trial& trial, std::string_view text, std::size_t lead) {
-  const std::vector<ByteSpan> all = spans_of(text, lead);
+  std::vector<ByteSpan> all = spans_of(text, lead);
   const StreamSettings& settings = trial.judge.job().stream;
   if (trial.kind != CaseKind::File || settings.all_chunkings || text.size() <= settings.all_chunkings_bytes ||
       all.size() <= kSpansOfALongFile) {

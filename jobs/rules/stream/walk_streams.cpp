@@ -9,20 +9,22 @@ namespace markproof {
 
 namespace {
 
-using Texts = std::span<const std::string_view>;
+using StreamedTexts = std::span<const std::string_view>;
 
 // A way to choose chunkings and walk them, with the count that tells a summary's reader of it.
 struct Walk {
   std::string_view count;
-  Result<std::vector<CaseResult>> (*run)(Streamer& streamer, Texts texts);
+  Result<std::vector<CaseResult>> (*run)(Streamer& streamer, StreamedTexts texts);
 };
 constexpr Walk kEveryChunking{"chunkings.exhaustive", walk_merged};
-constexpr Walk kLeftToTasks{"chunkings.exhaustive",
-                            [](Streamer& streamer, Texts texts) { return walk_fixed(streamer, texts, one_chunk); }};
-constexpr Walk kSplits{"chunkings.splits", [](Streamer& streamer, Texts texts) {
+constexpr Walk kLeftToTasks{"chunkings.exhaustive", [](Streamer& streamer, StreamedTexts texts) {
+                              return walk_fixed(streamer, texts, one_chunk);
+                            }};
+constexpr Walk kSplits{"chunkings.splits", [](Streamer& streamer, StreamedTexts texts) {
                          return walk_fixed(streamer, texts, splits_and_characters);
                        }};
-constexpr Walk kSample{"chunkings.sampled", [](Streamer& streamer, Texts file) -> Result<std::vector<CaseResult>> {
+constexpr Walk kSample{"chunkings.sampled",
+                       [](Streamer& streamer, StreamedTexts file) -> Result<std::vector<CaseResult>> {
                          return std::vector{TRY(walk_sampled(streamer, file.front()))};
                        }};
 

@@ -48,7 +48,7 @@ void characters_in_slots(const Repertoire& syntax, Chooser& chooser) {
     const News news = common ? News::Text : News::SomeShape;
     const auto offer = [&](const std::string& c) {
       offer_in(site, "a" + c + "b", chooser, news);
-      if (!common) return offer_in(site, c + "a" + c, chooser, news);
+      if (!common) return offer_in(site, concat({c, "a", c}), chooser, news);
       offer_in(site, c + "a", chooser, news);
       offer_in(site, "a" + c, chooser, news);
     };

@@ -1,4 +1,5 @@
 // The criteria that put constructs together.
+#include "base/text.hpp"
 #include "jobs/space/standard/criteria.hpp"
 
 namespace markproof::criteria {
@@ -205,7 +206,8 @@ void streams(const Repertoire& syntax, Chooser& chooser) {
   }
   for (const CostedText& character : costing(syntax.characters, chooser.cost(), 4)) {
     const std::string& c = character.text;
-    for (const std::string& text : {c + "a", "1" + c + "2 a", "a " + c + c + " b"}) chooser.offer(text, News::Text);
+    for (const std::string& text : {c + "a", "1" + c + "2 a", concat({"a ", c, c, " b"})})
+      chooser.offer(text, News::Text);
   }
   for (const Construct& left : syntax.constructs) {
     for (const CostedText& gap : gaps_for(syntax, left)) {
