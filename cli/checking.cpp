@@ -51,7 +51,8 @@ Result<> check_safe_to_run(const CodecSpec& codec, const std::string& folder) {
   const fs::path named = fs::absolute(codec.name, error).lexically_normal();
   for (const fs::path& module : {named, fs::weakly_canonical(codec.name, error)}) {
     for (fs::path above = module; above.has_relative_path();) {
-      if (!fs::equivalent(above = above.parent_path(), folder, error)) continue;
+      above = above.parent_path();
+      if (!fs::equivalent(above, folder, error)) continue;
       return fail("the codec of {} lies inside that folder; to run it, give --codec={}", folder,
                   shell_word(codec.name));
     }

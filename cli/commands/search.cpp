@@ -119,6 +119,7 @@ class SearchCommand final : public CheckingCommand {
 
   Result<> save_examples(const Conclusion& conclusion) const {
     std::vector<Case> examples;
+    examples.reserve(conclusion.classes.size());
     for (const ClassCount& found : conclusion.classes) examples.push_back(found.example);
     const std::size_t added = TRY(add_to_cases_file(*save_cases_, examples, most_));
     fmt::print(stderr, "markproof: added {} to {}\n", counted(added, "case"), printable(*save_cases_));

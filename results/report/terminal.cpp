@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/clipped.hpp"
+#include "base/text.hpp"
 #include "base/wording.hpp"
 #include "results/report/comparison.hpp"
 #include "results/report/report.hpp"
@@ -58,7 +59,7 @@ std::string reader_rows(std::span<const DiffLine> diff) {
   for (const auto& [side, start, middle, end] : diff) {
     if (side == DiffLine::Side::Both && diff.size() > kLinesShown) continue;
     lines.push_back(fmt::format("{} {}", std::array{"│", "-", "+"}[static_cast<std::size_t>(side)],
-                                with_blanks_shown(start + middle + end)));
+                                with_blanks_shown(concat({start, middle, end}))));
   }
   return rows("reader", std::move(lines));
 }

@@ -183,6 +183,7 @@ Nodes simpler_documents(const Node& document) {
     all.push_back({.children = {is_inline(node.kind) ? paragraph_of({node}) : node}});
   });
   std::vector<std::pair<std::size_t, std::size_t>> order;
+  order.reserve(all.size());
   for (std::size_t at = 0; at < all.size(); ++at) order.emplace_back(weight_of(all[at]), at);
   std::ranges::sort(order);
   Nodes lighter;

@@ -103,6 +103,7 @@ Classes::Classes(const Evidence& evidence) : evidence_(evidence), class_of_examp
   const std::vector<Example>& examples = evidence.examples;
   std::vector<shrink::Specimen> triggers;
   std::vector<unsigned> oddness;
+  oddness.reserve(examples.size());
   for (const Example& example : examples)
     oddness.push_back(oddness_of(triggers.emplace_back(example.subject.kind, example.trigger)));
   std::set<std::string> names;
