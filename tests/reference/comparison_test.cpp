@@ -32,6 +32,7 @@ void expect_renderings(const std::vector<Row>& rows, const Choices& choices = Ch
 TEST(Meaning, SpellingIsNoDifference) {
   expect_meanings({
       {"_a_", "<em>a</em>"},
+      {"[a](a<!b)", "[a](a%3C!b)"},
       {"[a](\\<!a)", "[a](%3C!a)"},
       {":::a {b=\"\\c\"}\n:::", ":::a {b=\"\\\\c\"}\n:::"},
       {"[a`$b]\n\n[a`$b]: b", "[a\\`\\$b](b)"},

@@ -49,7 +49,9 @@ std::size_t correct_comment(StandIns& source, std::size_t begin) {
 void correct_declaration(StandIns& source, std::size_t begin) {
   const std::string_view text = source.text();
   const std::size_t name_end = std::min(text.find_first_of(" \t\n<>@", begin + 2), text.size() - 1);
-  const bool is_destination = text.substr(0, begin).ends_with("](") || text.substr(0, begin).ends_with("]: ");
+  // What stands before the run of a destination's characters that leads up to it.
+  const std::string_view above = text.substr(0, text.substr(0, begin).find_last_of(" \t\n()<") + 1);
+  const bool is_destination = above.ends_with("](") || above.ends_with("]: ");
   if (text[name_end] != '@' && !is_destination && !is_escaped(text, begin))
     source.add_disguise(begin, begin + 2, "<!X ");
 }
