@@ -139,7 +139,8 @@ void keep_only_files(Job& job, const std::function<bool(const std::string& name)
   for (Part& part : job.parts) {
     for (InputFile& file : part.files) {
       if (file.digest.empty()) continue;
-      if (wanted(file.name) && (bytes += file.bytes) > kMaxJobInputBytes) continue;
+      if (wanted(file.name)) bytes += file.bytes;
+      if (wanted(file.name) && bytes > kMaxJobInputBytes) continue;
       auto content = wanted(file.name) ? content_of(file) : "";
       if (!content) continue;
       file.content = *std::move(content);

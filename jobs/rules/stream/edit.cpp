@@ -50,6 +50,7 @@ std::vector<ByteSpan> spans_to_try(Trial& trial, std::string_view text, std::siz
   }
   trial.judge.count("edits_sampled");
   std::vector<ByteSpan> some;
+  some.reserve(kSpansOfALongFile);
   for (std::size_t n = 0; n < kSpansOfALongFile; ++n)
     some.push_back(all[(2 * n + 1) * all.size() / (2 * kSpansOfALongFile)]);
   return some;
