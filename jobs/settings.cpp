@@ -139,8 +139,11 @@ Result<std::vector<Settings>> Settings::tables(std::string_view key) const {
 }
 
 std::string Settings::toml() const {
+  // A table that the file wrote between braces would be written so again, which is no TOML file.
+  toml::table table = *table_->values;
+  table.is_inline(false);
   std::ostringstream text;
-  text << toml::toml_formatter(*table_->values, toml::format_flags::allow_unicode_strings);
+  text << toml::toml_formatter(table, toml::format_flags::allow_unicode_strings);
   return text.str();
 }
 

@@ -55,6 +55,7 @@ std::vector<std::string> failed_rules(Call call, const Tampered::Rewrite& rewrit
   const Case subject{source.starts_with('<') ? CaseKind::Page : CaseKind::PageMarkdown, "", std::string(source)};
   const std::vector<Explanation> failures = Examiner(job, codec).explain(subject).value();
   std::vector<std::string> rules;
+  rules.reserve(failures.size());
   for (const Explanation& one : failures) rules.push_back(one.finding.rule);
   return rules;
 }

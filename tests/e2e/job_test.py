@@ -93,6 +93,10 @@ class DefaultJob(Case):
             found = summary(self.markproof("check", "--jobs=1", "--shrink-steps=0", *args, expect=1))
             self.assertEqual(found["job"], "markproof")
 
+    def test_parts_may_be_inline_tables(self):
+        self.write("markproof.toml", 'version = 1\nparts = [{kind = "classic"}]\n[bound]\ninline = 1\nblocks = 1\n')
+        self.assertGreater(summary(self.markproof("check"))["round_trips"], 100)
+
     def test_a_classic_bound_means_the_gate(self):
         self.write("markproof.toml", self.LOCAL)
         self.assertEqual(summary(self.markproof("check", "--inline=1", "--blocks=1"))["job"], "gate")
