@@ -136,12 +136,12 @@ class Check(ClusterCase):
         self.assertIn("version 99", self.markproof("report", "run", expect=2).stderr)
 
     def test_shards_merge_into_the_whole_and_into_nothing_less(self):
-        self.markproof("check", *STOCK, "--out=whole", expect=1)
+        self.markproof("check", "gate", *STOCK, "--out=whole", expect=1)
         for number in (1, 2, 3):
-            self.markproof("check", *STOCK, f"--shard={number}/3", f"--out=s{number}", expect=1)
+            self.markproof("check", "gate", *STOCK, f"--shard={number}/3", f"--out=s{number}", expect=1)
         self.assertFalse(self.summary("s1")["complete"])
         self.markproof("check", "gate", "--shard=3/3", "--out=builtin")
-        self.markproof("check", *STOCK, "--shard=3/3", "--blocks=1", "--out=smaller", expect=1)
+        self.markproof("check", "gate", *STOCK, "--shard=3/3", "--blocks=1", "--out=smaller", expect=1)
         for runs, cause in [
             ("s1 s3", "gap"),
             ("s1 s2 s3 s2", "overlap"),
@@ -155,7 +155,7 @@ class Check(ClusterCase):
         self.markproof("diff", "whole", "merged")
 
         self.markproof("report", "merged", "--baseline=known.json", "--init")
-        self.markproof("check", *STOCK, "--baseline=known.json", "--out=known")
+        self.markproof("check", "gate", *STOCK, "--baseline=known.json", "--out=known")
         self.markproof("report", "known")
         self.markproof("report", "known", "--baseline", "", expect=1)
 
