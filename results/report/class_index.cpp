@@ -89,9 +89,9 @@ void add_filter(Styled& index, std::vector<RowMarks>& marks, const Filter& filte
                 std::span<const ClassReport> classes) {
   std::vector<std::pair<std::string, std::vector<std::size_t>>> choices;
   for (std::size_t row = 0; row < classes.size(); ++row) {
-    for (std::string& value : filter.values(classes[row])) {
+    for (const std::string& value : filter.values(classes[row])) {
       auto choice = std::ranges::find(choices, value, [](const auto& one) { return one.first; });
-      if (choice == choices.end()) choice = choices.insert(choice, {std::move(value), {}});
+      if (choice == choices.end()) choice = choices.insert(choice, {value, {}});
       choice->second.push_back(row);
     }
   }
