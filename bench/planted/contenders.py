@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from measure import MARKPROOF, check, run
-
 from planted.subjects import WORK, Subject
 
 # About what Jazzer.js runs in a minute on mdast, on an idle machine.
