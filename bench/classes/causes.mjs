@@ -5,20 +5,12 @@
 import fs from "node:fs";
 import { parse as parseScript } from "acorn";
 import { full } from "acorn-walk";
-import { sites, state } from "./switches.mjs";
+import { attempt, sites, state } from "./switches.mjs";
 import { parse, serialize } from "./codec.mjs";
 
 const sources = JSON.parse(fs.readFileSync(process.argv[2], "utf8"));
 const faults = process.argv[3].split(",").map(Number);
 
-function attempt(call) {
-  state.steps = 0;
-  try {
-    return call();
-  } catch {
-    return null;
-  }
-}
 const open = (text) => (text === null ? null : attempt(() => JSON.stringify(parse(text))));
 
 function save(json, active) {

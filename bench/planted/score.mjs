@@ -3,7 +3,7 @@
 // Prints, for each fault that is exposed, the position of the first source that does so.
 import fs from "node:fs";
 import v8 from "node:v8";
-import { sites, state } from "./switches.mjs";
+import { attempt, sites, state } from "./switches.mjs";
 import { parse, serialize } from "./codec.mjs";
 
 // What is known of each text and each document is kept between calls, since lists share many.
@@ -11,15 +11,6 @@ const CACHE = "scores.cache";
 const { documents, trials } = fs.existsSync(CACHE)
   ? v8.deserialize(fs.readFileSync(CACHE))
   : { documents: new Map(), trials: new Map() };
-
-function attempt(call) {
-  state.steps = 0;
-  try {
-    return call();
-  } catch {
-    return null;
-  }
-}
 
 function open(text) {
   if (!documents.has(text)) {
